@@ -1,0 +1,39 @@
+# Finds the libraries that host code uses. scripts/lib/packages.sh names their Debian packages.
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(CLI11 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+
+# Defines the target NAME::NAME for a header-only library that ships no package file.
+function(samebits_find_headers name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  add_library(${name}::${name} INTERFACE IMPORTED)
+  target_include_directories(${name}::${name} INTERFACE ${${name}_INCLUDE_DIR})
+endfunction()
+samebits_find_headers(Random123 Random123/philox.h)
+samebits_find_headers(mustache kainjow/mustache.hpp)
+
+if(SAMEBITS_WORKER)
+  pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
+  pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
+  pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
+  pkg_check_modules(primesieve REQUIRED IMPORTED_TARGET primesieve)
+endif()
+
+if(SAMEBITS_TESTS)
+  find_package(GTest CONFIG REQUIRED)
+endif()
+
+if(SAMEBITS_BENCHMARKS)
+  find_package(benchmark REQUIRED)
+  pkg_check_modules(openblas IMPORTED_TARGET openblas)
+  pkg_check_modules(m4ri IMPORTED_TARGET m4ri)
+endif()

@@ -1,0 +1,16 @@
+# Unit tests (GoogleTest), one folder for each part, and the tests that go through the real programs (pytest).
+samebits_add_folders(core io machine report supervisor)
+if(NOT SAMEBITS_WORKER)
+  return()
+endif()
+samebits_add_folders(worker kernels faults)
+
+# The system's interpreter comes first, since it is the one that sees the distribution's pytest and jsonschema.
+find_program(SAMEBITS_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS cli_tests)
+  cmake_path(GET file STEM name)
+  add_test(NAME cli.${name} COMMAND ${SAMEBITS_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+  set_tests_properties(cli.${name} PROPERTIES TIMEOUT 600 LABELS cli
+                       ENVIRONMENT "SAMEBITS_BUILD=${PROJECT_BINARY_DIR};${SAMEBITS_TEST_ENVIRONMENT}")
+endforeach()
