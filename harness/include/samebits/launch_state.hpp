@@ -1,0 +1,41 @@
+// The plain data behind a Run, which the harness's host code fills in without seeing Kokkos.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <samebits/kernel.hpp>
+
+namespace samebits {
+
+enum class BufferRole : std::uint8_t { input, output, scratch, counters };
+
+struct Buffer {
+  BufferRole role = BufferRole::input;
+  ArraySpec spec;
+  std::byte* data = nullptr;  ///< in device memory
+};
+
+struct TileLog {
+  std::uint16_t* units = nullptr;  ///< in device memory, one for each tile
+  std::uint64_t count = 0;
+  std::uint64_t shift = 0;
+};
+
+struct LaunchState {
+  const Problem* problem = nullptr;
+  Target target;
+  std::vector<Buffer> buffers;
+  TileLog tile_log;
+  int team_size = 0;
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  std::uint64_t number = 0;
+
+  /// Throws if the problem and the plan declare no such buffer.
+  [[nodiscard]] const Buffer& buffer(BufferRole role, std::string_view name) const;
+};
+
+}  // namespace samebits
