@@ -7,7 +7,7 @@ endfunction()
 
 samebits_describe_flags(host_flags ${SAMEBITS_HOST_FLAGS})
 if(SAMEBITS_WORKER)
-  samebits_describe_flags(device_flags ${SAMEBITS_DEVICE_FLAGS})
+  samebits_describe_flags(device_flags -O3 ${SAMEBITS_DEVICE_FLAGS})
 endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)

@@ -31,10 +31,11 @@ if(SAMEBITS_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# With paths relative to the checkout, the builds for all backends share their host objects.
+# With paths relative to the checkout, the builds for all backends share their host objects. Depend mode hashes
+# the sources themselves; nvcc's preprocessed output would show only the device's side of them.
 find_program(SAMEBITS_CCACHE ccache)
 if(SAMEBITS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${SAMEBITS_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${SAMEBITS_CCACHE})
 endif()
 
 include(CheckLinkerFlag)
@@ -58,7 +59,8 @@ function(samebits_fill_target name)
     add_library(${name}_device OBJECT ${arg_DEVICE_SOURCES})
     target_include_directories(${name}_device PRIVATE $<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>)
     target_compile_definitions(${name}_device PRIVATE $<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>)
-    samebits_compile_for_device(${name}_device ${SAMEBITS_WARNINGS})
+    target_compile_options(${name}_device PRIVATE ${SAMEBITS_WARNINGS} -O3)
+    samebits_compile_for_device(${name}_device)
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_device>)
     target_link_libraries(${name} PUBLIC samebits::kokkos)
   endif()
