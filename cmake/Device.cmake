@@ -69,7 +69,11 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
   set(samebits_device_compiler ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${CMAKE_CXX_COMPILER}
       -forward-unknown-to-host-compiler)
   # The static runtime loads the driver when first called, so a worker without a driver starts and can say so.
-  set(samebits_runtime CUDA::cudart_static)
+  set(samebits_runtime samebits_cuda_driver)
+  if(NOT TARGET samebits_cuda_driver)
+    add_library(samebits_cuda_driver STATIC ${CMAKE_CURRENT_LIST_DIR}/cuda_driver.cpp)
+    target_link_libraries(samebits_cuda_driver PRIVATE CUDA::cudart_static)
+  endif()
 elseif("HIP" IN_LIST Kokkos_DEVICES)
   set(SAMEBITS_BACKEND hip)
   find_program(SAMEBITS_HIPCC hipcc HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin REQUIRED)
@@ -93,6 +97,13 @@ else()
 endif()
 if("OPENMP" IN_LIST Kokkos_DEVICES)
   list(APPEND SAMEBITS_DEVICE_FLAGS -fopenmp)
+endif()
+
+# scripts/build sets these, so that a Kokkos made for something else is never taken in silence.
+if(NOT SAMEBITS_BACKEND MATCHES "^${SAMEBITS_WANTED_BACKEND}"
+   OR NOT SAMEBITS_ARCHITECTURE MATCHES "^${SAMEBITS_WANTED_ARCHITECTURE}")
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} is for ${SAMEBITS_BACKEND} ${SAMEBITS_ARCHITECTURE}, "
+                      "not for ${SAMEBITS_WANTED_BACKEND} ${SAMEBITS_WANTED_ARCHITECTURE}.")
 endif()
 
 if(NOT TARGET samebits::kokkos)
