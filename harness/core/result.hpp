@@ -52,7 +52,7 @@ using Scalars = std::map<std::string, Scalar>;
 
 struct Shape {
   int team_size = 0;           ///< 0 if the variant chooses for itself
-  std::uint32_t offset = 0;    ///< bytes by which every buffer is moved from a 256-byte boundary
+  std::uint32_t offset = 0;    ///< bytes by which every buffer is moved from its usual place
   std::uint32_t rotation = 0;  ///< eighths by which the tiles are shifted among the units
 
   bool operator==(const Shape&) const = default;

@@ -1,0 +1,90 @@
+// Reading and replacing whole files.
+#include "core/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+#include <samebits/error.hpp>
+
+#include "core/text.hpp"
+
+namespace samebits {
+
+std::string system_error_text() { return std::generic_category().message(errno); }
+
+bool write_all(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(fd, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) {
+      return false;
+    }
+    bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+  }
+  return true;
+}
+
+std::string read_file(const std::string& path, std::uint64_t max_bytes) {
+  const auto unreadable = [&] { return InputError(fmt::format("{}: cannot read: {}", path, system_error_text())); };
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) {
+    throw unreadable();
+  }
+  std::string contents;
+  std::size_t filled = 0;
+  // A pipe has no size, so the buffer doubles until the end or the limit.
+  for (auto known = static_cast<std::uint64_t>(status.st_size); known <= max_bytes; known = filled) {
+    if (filled == contents.size()) {
+      contents.resize(std::max<std::size_t>({known + 1, 2 * filled, 4096}));
+    }
+    const ssize_t got = ::read(file.get(), contents.data() + filled, contents.size() - filled);
+    if (got == 0) {
+      contents.resize(filled);
+      return contents;
+    }
+    if (got < 0 && errno != EINTR) {
+      throw unreadable();
+    }
+    filled += static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+  }
+  throw InputError(fmt::format("{}: larger than the limit of {}", path, bytes_text(max_bytes)));
+}
+
+void write_file_atomically(const std::string& path, std::initializer_list<std::string_view> parts) {
+  namespace fs = std::filesystem;
+  const auto unwritable = [&] { return InputError(fmt::format("{}: cannot write: {}", path, system_error_text())); };
+  const auto write_parts = [&](const Descriptor& file) {
+    return file.get() >= 0 &&
+           std::all_of(parts.begin(), parts.end(), [&](std::string_view part) { return write_all(file.get(), part); });
+  };
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    if (!write_parts(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)))) {
+      throw unwritable();
+    }
+    return;
+  }
+
+  // Replace what a link points to, not the link.
+  const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : fs::path(path);
+  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  const fs::path temporary = folder / fmt::format(".samebits-{}-{:08x}.tmp", ::getpid(), std::random_device{}());
+  const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!write_parts(file) || ::fsync(file.get()) != 0 || ::rename(temporary.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    fs::remove(temporary, ignored);
+    errno = cause;
+    throw unwritable();
+  }
+  // The rename itself survives a power cut only once the folder is synced.
+  ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+}
+
+}  // namespace samebits

@@ -1,0 +1,51 @@
+// Reading and replacing whole files. Every failure is an InputError that names the file and the cause.
+#pragma once
+
+#include <unistd.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace samebits {
+
+/// Owns a file descriptor; -1 for none.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (fd_ >= 0) {
+      ::close(fd_);
+    }
+  }
+
+  [[nodiscard]] int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+/// Refuses a file of more than `max_bytes`, without reading it where its size is known.
+std::string read_file(const std::string& path, std::uint64_t max_bytes);
+
+/// Writes beside the file, syncs and renames, so that after a crash or on a full disk the old contents remain.
+/// A path that names a device or a pipe, such as /dev/stdout, is written directly.
+void write_file_atomically(const std::string& path, std::initializer_list<std::string_view> parts);
+inline void write_file_atomically(const std::string& path, std::string_view contents) {
+  write_file_atomically(path, {contents});
+}
+
+/// Writes all of `bytes`; false, with errno set, if that fails.
+bool write_all(int fd, std::string_view bytes);
+
+/// The text for the current errno.
+std::string system_error_text();
+
+}  // namespace samebits

@@ -1,0 +1,16 @@
+// A report as JSON.
+#include "core/report_json.hpp"
+
+#include "core/report_fields.hpp"
+
+namespace samebits {
+
+std::string report_text(const Report& report) { return json_text(encode(report), 1) + "\n"; }
+
+Report report_from_json(const Json& json) {
+  Report report;
+  decode(json, report);
+  return report;
+}
+
+}  // namespace samebits
