@@ -1,0 +1,217 @@
+// Reads reports from files that may be truncated, edited, newer than this program, or no reports at all.
+#include "report/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include <samebits/error.hpp>
+#include <samebits/host_threads.hpp>
+
+#include "core/file.hpp"
+#include "core/json_codec.hpp"
+#include "core/located_json.hpp"
+#include "core/report_json.hpp"
+#include "core/text.hpp"
+#include "report/words.hpp"
+
+namespace samebits {
+namespace {
+
+constexpr std::uint64_t largest_report = std::uint64_t{256} << 20U;
+constexpr std::size_t deepest_nesting = 64;
+
+// The library's own builder has no limit on depth, and takes quadratic time over an ordered object's keys.
+class BoundedBuilder final : public Json::json_sax_t {
+ public:
+  Json take() { return std::move(open_.front().values.front()); }
+  [[nodiscard]] std::size_t error_position() const { return error_position_; }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(std::int64_t value) override { return add(value); }
+  bool number_unsigned(std::uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+  bool string(std::string& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t size) override { return start_array(size); }
+  bool start_array(std::size_t /*size*/) override { return ++depth_ <= deepest_nesting; }
+  bool key(std::string& value) override {
+    open_[depth_].keys.push_back(value);
+    return true;
+  }
+  bool end_array() override { return add(std::exchange(open_[depth_--].values, {})); }
+  bool end_object() override {
+    auto& [keys, values] = open_[depth_--];
+    Json::object_t object;
+    object.reserve(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      object.emplace_back(std::move(keys[i]), std::move(values[i]));
+    }
+    keys.clear();
+    values.clear();
+    return add(std::move(object));
+  }
+  bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    error_position_ = position;
+    return false;
+  }
+
+ private:
+  struct Members {
+    std::vector<std::string> keys;
+    Json::array_t values;
+  };
+
+  bool add(Json value) {
+    open_[depth_].values.push_back(std::move(value));
+    return true;
+  }
+
+  std::vector<Members> open_{deepest_nesting + 1};
+  std::size_t depth_ = 0;
+  std::size_t error_position_ = 0;
+};
+
+Json parse_report_file(const std::string& path) {
+  const std::string text = read_file(path, largest_report);
+  if (trim(text).empty()) {
+    throw InputError(path + ": the file is empty");
+  }
+  BoundedBuilder builder;
+  if (Json::sax_parse(text, &builder, Json::input_format_t::json, true, true)) {
+    return builder.take();
+  }
+  if (builder.error_position() > text.size()) {
+    throw InputError(fmt::format("{}:{}: truncated: the file ends in the middle of its JSON", path,
+                                 std::ranges::count(text, '\n') + 1));
+  }
+  // The slower parser meets the same fault, and knows its line.
+  parse_located_json(text, path, deepest_nesting);
+  throw InputError(path + ": not valid JSON");
+}
+
+// The version comes before all else, since a newer format may differ in any other field.
+Report decode_report(const Json& json, const std::string& path) {
+  if (!json.is_object() || !json.contains("format_version")) {
+    throw InputError(path + ": not a samebits report: it has no 'format_version'");
+  }
+  try {
+    int version = 0;
+    FieldReader(json).required("format_version", version);
+    if (version != report_format_version) {
+      throw InputError(fmt::format("{}: report format version {} is {} this samebits, which reads version {}", path,
+                                   version, version > report_format_version ? "newer than" : "unknown to",
+                                   report_format_version));
+    }
+    return report_from_json(json);
+  } catch (const DecodeError& error) {
+    const std::string place = error.where.empty() ? "" : " at " + in_quotes(error.where.substr(1));
+    throw InputError(fmt::format("{}: not a valid samebits report: {}{}", path, error.what(), place));
+  }
+}
+
+void check_results(const Report& report, const std::string& path) {
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view>> seen;
+  for (const Result& result : report.results) {
+    const bool is_repeated = !seen.emplace(result.case_name, result.variant, result.device).second;
+    if (is_repeated || result.failed_runs > result.runs) {
+      throw InputError(fmt::format("{}: not a valid samebits report: {} {}", path,
+                                   in_quotes(result_title(result, true)),
+                                   is_repeated ? "appears twice" : "has more failed runs than runs"));
+    }
+  }
+}
+
+void hold_to_evidence(Result& result) {
+  if (result.verdict != Verdict::pass) {
+    return;
+  }
+  if (result.failed_runs > 0 || result.diagnosis) {
+    result.verdict = result.failed_runs == result.runs ? Verdict::wrong : Verdict::flaky;
+    result.message = "the report calls this a pass, though it records a failure";
+  } else if (result.runs == 0) {
+    result.verdict = Verdict::error;
+    result.message = "the report calls this a pass, though no run was made";
+  }
+}
+
+void hold_to_evidence(Report& report) {
+  for (Result& result : report.results) {
+    hold_to_evidence(result);
+  }
+  const Verdict earned = overall_verdict(report);
+  if (report.verdict == Verdict::pass && earned != Verdict::pass) {
+    report.message = joined({report.message, "the report's verdict, pass, contradicts its contents"}, "; ");
+  }
+  if (report.verdict == Verdict::pass || is_failure(earned)) {
+    report.verdict = earned;
+  }
+}
+
+std::vector<ReportFile> load_all(std::vector<std::string> paths) {
+  std::vector<ReportFile> files(paths.size());
+  for_each_block(paths.size(), 1, [&](std::uint64_t index, std::uint64_t /*end*/) {
+    files[index].report = load_report(paths[index]);
+    files[index].path = std::move(paths[index]);
+  });
+  return files;
+}
+
+std::vector<ReportFile> load_folder(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    const std::string file = lower_case(entry.path().filename().string());
+    if (file.ends_with(".json") && !file.ends_with(".schema.json") && !file.starts_with('.')) {
+      paths.push_back(entry.path().string());
+    }
+  }
+  if (error || paths.empty()) {
+    throw InputError(folder + ": " + (error ? "cannot read: " + error.message() : "the folder holds no .json report"));
+  }
+  std::vector<ReportFile> files = load_all(std::move(paths));
+  std::set<int> ranks;
+  for (const ReportFile& file : files) {
+    if (const auto& rank = file.report.environment.rank) {
+      ranks.insert(*rank);
+    }
+  }
+  // The ranks of one job start together, so their start times say nothing.
+  const bool by_rank = ranks.size() == files.size();
+  std::ranges::sort(files, [&](const ReportFile& a, const ReportFile& b) {
+    return by_rank ? a.report.environment.rank < b.report.environment.rank
+                   : std::tie(a.report.started, a.path) < std::tie(b.report.started, b.path);
+  });
+  return files;
+}
+
+}  // namespace
+
+Report load_report(const std::string& path) {
+  Report report = decode_report(parse_report_file(path), path);
+  check_results(report, path);
+  hold_to_evidence(report);
+  return report;
+}
+
+std::vector<ReportFile> load_reports(const std::vector<std::string>& paths) {
+  const auto is_folder = [](const std::string& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_directory(path, unreadable);
+  };
+  std::vector<ReportFile> files;
+  for (auto first = paths.begin(); first != paths.end();) {
+    const auto last = is_folder(*first) ? first + 1 : std::find_if(first, paths.end(), is_folder);
+    std::ranges::move(is_folder(*first) ? load_folder(*first) : load_all({first, last}), std::back_inserter(files));
+    first = last;
+  }
+  return files;
+}
+
+}  // namespace samebits

@@ -1,0 +1,24 @@
+// Reads reports from files that may be truncated, edited, newer than this program, or no reports at all.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/report.hpp"
+
+namespace samebits {
+
+/// Throws an InputError that names the file and the cause. A verdict that is better than the evidence under it is
+/// lowered, and the report's message says so.
+Report load_report(const std::string& path);
+
+struct ReportFile {
+  std::string path;
+  Report report;
+};
+
+/// Keeps the order of `paths`. A folder stands for the .json files in it, by start time, or by rank if each report
+/// has a rank of its own.
+std::vector<ReportFile> load_reports(const std::vector<std::string>& paths);
+
+}  // namespace samebits

@@ -1,0 +1,44 @@
+// Questions about results and reports that every view and comparison must answer in the same way.
+#pragma once
+
+#include <string>
+
+#include "core/report.hpp"
+#include "core/statistics.hpp"
+
+namespace samebits {
+
+/// Includes a result that a checkpoint caught unfinished after it had failed.
+bool has_failed(const Result& result);
+
+/// It passed or it failed.
+bool has_run(const Result& result);
+
+/// A crash or a hang counts as a failed run, and an unmet `expect` as a failure of every run.
+Tally failure_count(const Result& result);
+double observed_rate(const Result& result);
+
+/// Whether two failures may well be one fault. A race gives a flipped bit in one run and a wrong value in the next,
+/// so all wrong values count as one way of failing.
+bool fail_alike(const Result& a, const Result& b);
+
+/// The same kernel on the same parameters and files; the seeds may differ.
+bool same_work(const Result& a, const Result& b);
+
+/// The same work on the same bits.
+bool same_inputs(const Result& a, const Result& b);
+
+/// Both passed on the same inputs and neither may vary, yet their outputs differ.
+bool bits_differ(const Result& a, const Result& b);
+
+/// What is wrong with a report apart from the failures of its results.
+struct Trouble {
+  ExitStatus status = ExitStatus::passed;
+  std::string text{};
+};
+Trouble trouble_in(const Report& report);
+
+/// A failure outranks an interruption, which outranks work that could not be tested.
+ExitStatus worse(ExitStatus a, ExitStatus b);
+
+}  // namespace samebits

@@ -1,0 +1,101 @@
+// The files that a command writes besides its report.
+#include "report/outputs.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include <samebits/error.hpp>
+
+#include "core/file.hpp"
+#include "report/baseline.hpp"
+#include "report/formats.hpp"
+#include "report/report_view.hpp"
+#include "report/terminal.hpp"
+
+namespace samebits {
+namespace {
+
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  const auto canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? std::filesystem::path(path) : canonical;
+}
+
+// Inodes see through hard links; paths serve for files that do not exist yet.
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code absent;
+  const bool both_exist = std::filesystem::exists(a, absent) && std::filesystem::exists(b, absent);
+  return both_exist ? std::filesystem::equivalent(a, b, absent) : resolved(a) == resolved(b);
+}
+
+void check_writable(const std::string& path) {
+  const auto refuse = [&](const std::string& why) { throw InputError(fmt::format("{}: cannot write: {}", path, why)); };
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (std::filesystem::is_directory(status) || path.ends_with('/')) {
+    refuse("it is a folder");
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    refuse(error.message());
+  }
+  if (std::filesystem::exists(status) && ::access(path.c_str(), W_OK) != 0) {
+    refuse(system_error_text());
+  }
+  if (std::filesystem::is_other(status)) {
+    return;
+  }
+  // A file is replaced by a rename, so its folder must take a new one. Only a trial tells: root passes every access().
+  std::string trial = (resolved(path).parent_path() / ".samebits-XXXXXX").string();
+  if (Descriptor(::mkstemp(trial.data())).get() < 0) {
+    refuse(system_error_text());
+  }
+  std::filesystem::remove(trial, error);
+}
+
+void write_document(const Document& document, const OutputPaths& paths) {
+  if (!paths.junit.empty()) {
+    write_file_atomically(paths.junit, junit_xml(document));
+  }
+  if (!paths.markdown.empty()) {
+    write_file_atomically(paths.markdown, markdown(document));
+  }
+  if (!paths.html.empty()) {
+    write_file_atomically(paths.html, html(document));
+  }
+}
+
+}  // namespace
+
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs) {
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    if (output->empty()) {
+      continue;
+    }
+    for (const std::string& input : inputs) {
+      if (!input.empty() && same_file(*output, input)) {
+        throw InputError(fmt::format("{}: this output would overwrite the input {}", *output, input));
+      }
+    }
+    for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
+      if (!earlier->empty() && same_file(*output, *earlier)) {
+        throw InputError(fmt::format("{}: two outputs would go to this file; the other is {}", *output, *earlier));
+      }
+    }
+    check_writable(*output);
+  }
+}
+
+ExitStatus present(const Document& document, const OutputPaths& paths) {
+  write_document(document, paths);
+  write_all(STDOUT_FILENO, terminal_text(document, stdout_takes_colour()));
+  return document.status;
+}
+
+void write_outputs(const Report& report, const OutputPaths& paths, const Report* baseline) {
+  write_document(baseline != nullptr ? baseline_document(*baseline, report) : report_document(report), paths);
+}
+
+}  // namespace samebits

@@ -1,0 +1,29 @@
+// The files that a command writes besides its report.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/report.hpp"
+#include "report/document.hpp"
+
+namespace samebits {
+
+/// An empty path stands for a file that was not asked for.
+struct OutputPaths {
+  std::string junit{};
+  std::string markdown{};
+  std::string html{};
+};
+
+/// Throws an InputError if an output cannot be written, is named twice, or is one of the inputs by any link or
+/// spelling. Ignores empty paths, and leaves no file behind.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+/// Prints the document, writes its files and returns its exit status.
+ExitStatus present(const Document& document, const OutputPaths& paths);
+
+/// With a baseline, the files agree with judge_against_baseline.
+void write_outputs(const Report& report, const OutputPaths& paths, const Report* baseline = nullptr);
+
+}  // namespace samebits

@@ -1,0 +1,218 @@
+// What `run`, `stress` and `show` say about one report.
+#include "report/report_view.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/text.hpp"
+#include "report/environment_view.hpp"
+#include "report/failure_view.hpp"
+#include "report/outcome.hpp"
+#include "report/words.hpp"
+
+namespace samebits {
+namespace {
+
+std::string result_note(const Result& result) {
+  std::string spread;
+  if (result.spread) {
+    spread = fmt::format("may vary: {}, {:+} to {:+} ULPs", counted(result.spread->distinct_outputs, "output"),
+                         result.spread->lowest_ulps, result.spread->highest_ulps);
+  }
+  std::string planted;
+  if (result.planted) {
+    planted =
+        fmt::format("planted {}, caught {}", with_commas(*result.planted), with_commas(failure_count(result).failed));
+  }
+  return joined({planted, spread, result.has_reference ? "" : "repeatability only"}, "; ");
+}
+
+Section results_section(const Report& report) {
+  Section section{.title = {"Results"},
+                  .table = {.columns = {{"case"},
+                                        {"variant"},
+                                        {"device"},
+                                        {"verdict"},
+                                        {"runs", Layout::number},
+                                        {"failed", Layout::number},
+                                        {"runs/s", Layout::number},
+                                        {"summary", Layout::prose}},
+                            .filterable = true}};
+  const bool with_device = has_several_devices(report);
+  for (const Result& result : report.results) {
+    const bool is_timed = result.runs > 0 && result.timing.run_seconds > 0;
+    const std::string note = result_note(result);
+    section.table.rows.push_back(
+        {{result.case_name},
+         {result.variant},
+         {with_device ? result.device : ""},
+         {spoken(result.verdict), tone_of(result.verdict)},
+         {result.verdict == Verdict::skipped ? "" : with_commas(result.runs)},
+         {has_failed(result) ? with_commas(failure_count(result).failed) : ""},
+         {is_timed ? rounded(static_cast<double>(result.runs) / result.timing.run_seconds) : ""},
+         {joined({scalars_text(result.summary), note.empty() ? "" : "(" + note + ")"}, " ")}});
+  }
+  return section;
+}
+
+Section skipped_section(const Report& report) {
+  Section section{.title = {"Skipped"}};
+  for (const Result& result : report.results) {
+    if (result.verdict == Verdict::skipped) {
+      const std::string line = joined({result_title(result, false), result.message}, ": ");
+      // Devices of one kind skip the same variants for the same reasons.
+      if (std::ranges::find(section.lines, line, &Phrase::text) == section.lines.end()) {
+        section.lines.push_back({line});
+      }
+    }
+  }
+  return section;
+}
+
+TimingChart timing_chart(const Report& report) {
+  TimingChart chart{.series = {""}};
+  const bool with_device = has_several_devices(report);
+  for (const Result& result : report.results) {
+    if (!result.timing.seconds_per_run.empty()) {
+      chart.rows.push_back({result_title(result, with_device), {result.timing.seconds_per_run}});
+    }
+  }
+  return chart;
+}
+
+// Tells a bad card or core from a fault that all of them share.
+std::string failing_devices_text(const Report& report) {
+  std::map<std::string, bool> failed_on;
+  for (const Result& result : report.results) {
+    if (has_run(result)) {
+      failed_on[result.device] |= has_failed(result);
+    }
+  }
+  std::vector<std::string> failing;
+  for (const auto& [device, failed] : failed_on) {
+    if (failed) {
+      failing.push_back(device);
+    }
+  }
+  if (failed_on.size() < 2 || failing.empty()) {
+    return "";
+  }
+  if (failing.size() == failed_on.size()) {
+    return fmt::format("All {} devices had failures.", failing.size());
+  }
+  return fmt::format("Only {} failed; {} had no failure.", joined(failing),
+                     counted(failed_on.size() - failing.size(), "other device"));
+}
+
+std::string tally_text(const Report& report) {
+  std::map<Verdict, std::uint64_t> counts;
+  for (const Result& result : report.results) {
+    ++counts[result.verdict];
+  }
+  std::vector<std::string> parts;
+  for (const auto& [verdict, count] : counts) {
+    parts.push_back(with_commas(count) + " " + (verdict == Verdict::pass ? "passed" : spoken(verdict)));
+  }
+  return joined(parts);
+}
+
+// A pass is as strong as its least tested result.
+std::string strength_text(const Report& report) {
+  std::uint64_t runs = 0;
+  const Result* weakest = nullptr;
+  for (const Result& result : report.results) {
+    if (result.verdict == Verdict::pass) {
+      runs += result.runs;
+      weakest = weakest == nullptr || result.runs < weakest->runs ? &result : weakest;
+    }
+  }
+  std::string text = "0 failures in " + counted(runs, "run") + ".";
+  if (weakest != nullptr && weakest->failure_rate) {
+    const std::string bound = percent(weakest->failure_rate->high);
+    text += weakest->runs == runs
+                ? fmt::format(" The failure rate is below {} (95% confidence).", bound)
+                : fmt::format(" Even for the least tested, with {}, the failure rate is below {} (95% confidence).",
+                              counted(weakest->runs, "run"), bound);
+  }
+  return text;
+}
+
+void state_verdict(Document& document, const Report& report) {
+  const Trouble trouble = trouble_in(report);
+  const bool any_failed = std::ranges::any_of(report.results, has_failed);
+  document.status = worse(exit_status(report), any_failed ? ExitStatus::failed : trouble.status);
+  const std::string summary = joined({tally_text(report), trouble.text}, "; ");
+  document.verdict = verdict_phrase(document.status);
+  document.reason = document.status == ExitStatus::passed ? summary + "; " + strength_text(report)
+                                                          : joined({summary + ".", failing_devices_text(report)}, " ");
+}
+
+}  // namespace
+
+Phrase verdict_phrase(ExitStatus status) {
+  switch (status) {
+    case ExitStatus::passed:
+      return {"PASS", Tone::good};
+    case ExitStatus::failed:
+      return {"FAIL", Tone::bad};
+    case ExitStatus::interrupted:
+      return {"INTERRUPTED", Tone::warning};
+    default:
+      return {"NOT FULLY TESTED", Tone::warning};
+  }
+}
+
+Section timing_section(TimingChart chart) {
+  Section section{.title = {"Timing"}};
+  if (!chart.rows.empty()) {
+    section.figures.push_back({"Time for one checked run, a mark for each batch", std::move(chart)});
+  }
+  return section;
+}
+
+void add_injection_caveat(Document& document, const Report& report, std::string_view subject) {
+  std::uint64_t planted = 0;
+  std::uint64_t caught = 0;
+  bool is_injected = report.injection.has_value();
+  for (const Result& result : report.results) {
+    is_injected |= result.planted.has_value();
+    planted += result.planted.value_or(0);
+    caught += result.planted ? failure_count(result).failed : 0;
+  }
+  if (is_injected) {
+    const std::string counts = fmt::format("planted {}, caught {}", with_commas(planted), with_commas(caught));
+    document.caveats.push_back({fmt::format("INJECTED: {} holds faults that were planted on purpose ({}).", subject,
+                                            joined({injection_text(report), counts}, "; ")),
+                                Tone::warning});
+  }
+}
+
+Document report_document(const Report& report) {
+  Document document{.title = joined({"samebits " + spoken(report.command), report.environment.label}, ": ")};
+  add_injection_caveat(document, report, "this report");
+  const auto unreferenced = std::ranges::count_if(
+      report.results, [](const Result& result) { return result.verdict == Verdict::pass && !result.has_reference; });
+  if (unreferenced > 0) {
+    document.caveats.push_back({fmt::format("Repeatability only: {} had no reference, so a steady error would pass.",
+                                            counted(static_cast<std::uint64_t>(unreferenced), "result")),
+                                Tone::warning});
+  }
+  state_verdict(document, report);
+
+  add_section(document, environment_section(report));
+  add_section(document, results_section(report));
+  add_section(document, skipped_section(report));
+  for (const Result& result : report.results) {
+    document.checks.push_back(result_check(result, report));
+    add_section(document, document.checks.back().details);
+  }
+  add_section(document, health_section(report));
+  add_section(document, timeline_section(report, "Timeline"));
+  add_section(document, timing_section(timing_chart(report)));
+  return document;
+}
+
+}  // namespace samebits

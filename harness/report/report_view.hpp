@@ -1,0 +1,21 @@
+// What `run`, `stress` and `show` say about one report.
+#pragma once
+
+#include <string_view>
+
+#include "core/report.hpp"
+#include "report/document.hpp"
+
+namespace samebits {
+
+Document report_document(const Report& report);
+
+/// "PASS", "FAIL" and so on.
+Phrase verdict_phrase(ExitStatus status);
+
+Section timing_section(TimingChart chart);
+
+/// Labels an injected report, with the faults planted and caught. `subject` names the report in a sentence.
+void add_injection_caveat(Document& document, const Report& report, std::string_view subject);
+
+}  // namespace samebits
