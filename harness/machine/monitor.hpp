@@ -1,0 +1,49 @@
+// Samples one device's telemetry on a thread of its own. Every method may be called from any thread, and none waits
+// for the driver but `finish`, which gives up.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/report.hpp"
+
+namespace samebits {
+
+struct Sensor;
+
+class Monitor {
+ public:
+  struct Pace {
+    std::chrono::milliseconds period;
+    std::chrono::milliseconds patience;  ///< for the last reading; also the age at which a sample is stale
+  };
+
+  /// Samples are timed from `start`. A CPU has no telemetry and gets no thread.
+  Monitor(const Device& device, std::chrono::steady_clock::time_point start);
+  /// `open` is called on the sampling thread; without it there is none.
+  Monitor(std::function<Sensor()> open, std::chrono::steady_clock::time_point start, Pace pace);
+  ~Monitor();
+  Monitor(const Monitor&) = delete;
+  Monitor(Monitor&&) = delete;
+  Monitor& operator=(const Monitor&) = delete;
+  Monitor& operator=(Monitor&&) = delete;
+
+  /// The means count from the first call on.
+  void mark_warm();
+
+  /// Empty before the first sample, and when the driver has stopped answering.
+  [[nodiscard]] std::optional<TelemetrySample> latest() const;
+  [[nodiscard]] std::optional<TelemetrySample> nearest(double at_seconds) const;
+  [[nodiscard]] Telemetry summary() const;
+
+  /// Takes a last reading, so that ECC errors and Xid events are counted up to now, and stops sampling.
+  Telemetry finish();
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;  ///< outlives the Monitor for as long as the thread does
+};
+
+}  // namespace samebits

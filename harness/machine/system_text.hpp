@@ -1,0 +1,35 @@
+// The small texts through which the system describes itself: files under /proc, /sys and /etc, and the environment.
+// Any of them may be absent, which is no error.
+#pragma once
+
+#include <charconv>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samebits {
+
+/// Trimmed; empty if the file cannot be read.
+std::string system_text(const std::filesystem::path& path);
+
+/// The rest of the first line that reads `key`, `separator`, with any blanks between; empty if there is none.
+std::string system_field(const std::filesystem::path& path, std::string_view key, char separator);
+
+/// Empty if the variable is not set.
+std::string environment_text(const char* name);
+
+/// What lies between the separators, trimmed; never no piece at all.
+std::vector<std::string_view> pieces(std::string_view text, char separator);
+
+/// All of `text` as a number, if it is one.
+template <class Integer = int>
+std::optional<Integer> whole_number(std::string_view text, int base = 10) {
+  Integer value{};
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value, base);
+  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace samebits
