@@ -22,23 +22,23 @@ utsname system_names() {
 std::string distribution() {
   std::string name;
   std::istringstream(system_field("/etc/os-release", "PRETTY_NAME", '=')) >> std::quoted(name);
-  return name.empty() ? std::data(system_names().sysname) : name;
+  return name.empty() ? std::string(system_names().sysname) : name;
 }
 
 }  // namespace
 
 std::string cpu_name() {
   const std::string model = system_field("/proc/cpuinfo", "model name", ':');
-  return model.empty() ? std::data(system_names().machine) : model;
+  return model.empty() ? std::string(system_names().machine) : model;
 }
 
-std::string kernel_release() { return std::data(system_names().release); }
+std::string kernel_release() { return system_names().release; }
 
 void describe_host(Environment& environment) {
   const utsname names = system_names();
-  environment.host = std::data(names.nodename);
+  environment.host = names.nodename;
   environment.os = distribution();
-  environment.os_kernel = fmt::format("{} {}", std::data(names.sysname), std::data(names.release));
+  environment.os_kernel = fmt::format("{} {}", names.sysname, names.release);
   environment.cpu = cpu_name();
   if (const auto rank = launcher_rank()) {
     environment.rank = rank->rank;
