@@ -1,6 +1,8 @@
 // The choice of GPUs and cores, on made-up machines.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include <samebits/error.hpp>
 
 #include "machine/allotment.hpp"
