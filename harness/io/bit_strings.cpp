@@ -1,0 +1,107 @@
+// Strings of 0 and 1, and the state files that hold two of them on each line.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "io/formats.hpp"
+#include "io/rows.hpp"
+
+namespace samebits::io {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+void refuse_stray_character(const Source& source, std::string_view text) {
+  const std::size_t stray = text.find_first_not_of("01");
+  if (stray != std::string_view::npos) {
+    const std::string_view rest = text.substr(stray);
+    const auto* end = std::find_if(rest.begin() + 1, rest.end(), [](char c) { return (c & 0xc0) != 0x80; });
+    source.fail_at(rest, fmt::format("{} is not 0 or 1", in_quotes({rest.begin(), end})));
+  }
+}
+
+/// A heading has words; a line that is mostly 0 and 1 in some cell is data, even with a slip in it.
+bool looks_like_states(std::span<const std::string_view> cells) {
+  const auto is_mostly_bits = [](std::string_view cell) {
+    const auto bits = static_cast<std::size_t>(std::ranges::count_if(cell, [](char c) { return (c | 1) == '1'; }));
+    return 2 * bits > cell.size();
+  };
+  return is_mostly_bits(cells.front()) ||
+         (cells.size() <= 3 && cells.back().size() > 1 && is_mostly_bits(cells.back())) ||
+         (cells.size() == 3 && cells[1] == "1" && cells[0].size() == cells[2].size());
+}
+
+void check_state_columns(const Source& source, const Rows& row, std::size_t expected) {
+  const std::size_t found = row.cells().size();
+  if (found < 2 || found > 3) {
+    source.fail_at(row.cell(3), fmt::format("expected two bit strings, with or without a 1 between them, but the "
+                                            "line has {} {}",
+                                            found, found == 1 ? "field" : "fields"));
+  }
+  if (found != expected) {
+    source.fail_at(row.cell(2), fmt::format("this line has {} fields, but the first has {}", found, expected));
+  }
+  const std::string_view middle = row.cell(1);
+  if (found == 3 && middle != "1" &&
+      !(middle.starts_with("1.") && middle.find_first_not_of('0', 2) == std::string_view::npos)) {
+    source.fail_at(middle, fmt::format("expected 1 between the two bit strings, not {}", in_quotes(middle)));
+  }
+}
+
+}  // namespace
+
+void append_bit_string(const Source& source, std::string_view text, BitRows& rows) {
+  if (text.size() != rows.columns) {
+    refuse_stray_character(source, text);
+    source.fail_at(text, fmt::format("this string has {} bits, but the first has {}", text.size(), rows.columns));
+  }
+  constexpr std::uint64_t zeros = 0x3030303030303030;
+  constexpr std::uint64_t low_bits = 0x0101010101010101;
+  // Multiplying by this gathers the low bit of byte i in bit 56 + i; no two partial products meet.
+  constexpr std::uint64_t gather = 0x0102040810204080;
+  std::uint64_t seen = 0;
+  for (std::size_t first = 0; first < text.size(); first += 64) {
+    std::array<std::uint64_t, 8> chunks{};
+    chunks.fill(zeros);
+    std::memcpy(chunks.data(), text.data() + first, std::min<std::size_t>(64, text.size() - first));
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      seen |= chunks[i] ^ zeros;
+      word |= ((chunks[i] & low_bits) * gather >> 56U) << (8 * i);
+    }
+    rows.words.push_back(word);
+  }
+  if ((seen & ~low_bits) != 0) {
+    refuse_stray_character(source, text);
+  }
+  ++rows.rows;
+}
+
+std::pair<BitRows, BitRows> parse_states(const Source& file) {
+  const Source source = as_text(file);
+  BitRows left;
+  BitRows right;
+  std::size_t fields = 0;
+  for (Rows rows(source, source.bytes, {" \t,;"}); rows.next();) {
+    const auto cells = rows.cells();
+    if (fields == 0) {
+      if (!looks_like_states(cells)) {
+        continue;
+      }
+      fields = cells.size();
+      left.columns = right.columns = cells.front().size();
+    }
+    check_state_columns(source, rows, fields);
+    append_bit_string(source, cells.front(), left);
+    append_bit_string(source, cells.back(), right);
+  }
+  if (fields == 0) {
+    source.fail("there are no states in the file: expected lines of two bit strings, such as 0110 1 0111");
+  }
+  return {std::move(left), std::move(right)};
+}
+
+}  // namespace samebits::io
