@@ -38,6 +38,8 @@ unpack_kokkos() {
   mkdir -p "$destination"
   tar -xzf "$trilinos_tarball" -C "$destination" --no-same-owner --strip-components=2 --anchored --wildcards \
     --no-wildcards-match-slash '*/packages/kokkos' '*/packages/kokkos-kernels'
+  # Since GCC 13, the other standard headers no longer bring this one in.
+  sed -i '1i #include <cstdint>' "$destination/kokkos/core/src/impl/Kokkos_MemoryPool.cpp"
 }
 
 # Kokkos 3.4 is older than today's GPUs. Its code is the same for every chip since Volta, so its newest entry can
