@@ -1,0 +1,124 @@
+// One CPU core as the crew of a tile: how tiles reach the cores, and the sieve's innermost loops there.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include <samebits/portable.hpp>
+#include <samebits/run.hpp>
+
+#include "primes/job.hpp"
+#include "primes/wheel.hpp"
+
+namespace samebits::primes {
+
+static_assert(std::endian::native == std::endian::little, "the sieve's bytes are also read as words");
+
+class Crew {
+ public:
+  using Word = std::uint64_t;
+  static constexpr std::uint32_t dense_primes = 1024;  ///< to 8,191, a quarter of a segment
+
+  explicit Crew(Word* words) : words_(words) {}
+
+  [[nodiscard]] static std::uint32_t rank() { return 0; }
+  [[nodiscard]] static std::uint32_t size() { return 1; }
+  static void barrier() {}
+  [[nodiscard]] static std::uint32_t total(std::uint32_t share) { return share; }
+
+  [[nodiscard]] Crew from_byte(std::uint32_t byte) const { return Crew(words_ + byte / sizeof(Word)); }
+  [[nodiscard]] Word word(std::uint32_t index) const { return words_[index]; }
+  void set(std::uint32_t index, Word bits) const { words_[index] |= bits; }
+  void clear(std::uint32_t index, Word bits) const { words_[index] &= ~bits; }
+
+  void copy_patterns(const SieveTables& tables, const Stretch& segment) const {
+    std::array<const std::uint8_t*, max_patterns> sources{};
+    for (std::uint32_t chunk = 0; chunk < segment.bytes(); chunk += chunk_bytes) {
+      for (std::uint32_t i = 0; i < tables.shape.patterns; ++i) {
+        const Pattern& pattern = tables.patterns[i];
+        sources[i] =
+            tables.pattern_bytes + pattern.begin + reduce(segment.position + chunk, pattern.period, pattern.reciprocal);
+      }
+      for (std::uint32_t strip = 0; strip < chunk_bytes; strip += sizeof(Strip)) {
+        merge_strip({sources.data(), tables.shape.patterns}, strip, bytes() + chunk + strip);
+      }
+    }
+  }
+
+  void cross_out_dense(const SieveTables& tables, const Stretch& segment, std::uint32_t begin,
+                       std::uint32_t end) const {
+    for (std::uint32_t i = begin; i < end; ++i) {
+      cross_out(Multiples(tables, i, segment.start), tables.primes[i], segment.bytes());
+    }
+  }
+
+  /// Every stream hits once in each whole row of `prime` bytes, so only the last row needs a test. There a miss goes
+  /// to a spare byte past the end, since a branch would be mispredicted half of the time.
+  void cross_out(const Multiples& multiples, std::uint32_t prime, std::uint32_t length) const {
+    const Vector stream{0, 1, 2, 3, 4, 5, 6, 7};
+    Vector first;
+    multiples.first_byte(stream, first);
+    std::uint8_t* row = bytes();
+    for (; length >= prime; length -= prime, row += prime) {
+      cross_out_row(row, first);
+    }
+    const Vector spare = stream + length;
+    cross_out_row(row, first < spare ? first : spare);
+  }
+
+ private:
+  using Vector = std::uint32_t __attribute__((vector_size(streams * sizeof(std::uint32_t))));
+  using Strip = Vector[8];  // NOLINT(*-avoid-c-arrays): a template argument would lose the vector attribute
+
+  [[nodiscard]] std::uint8_t* bytes() const { return reinterpret_cast<std::uint8_t*>(words_); }
+
+  static void cross_out_row(std::uint8_t* row, const Vector& at) {
+    for (std::uint32_t stream = 0; stream < streams; ++stream) {
+      row[at[stream]] |= static_cast<std::uint8_t>(1U << stream);
+    }
+  }
+
+  /// A strip stays in registers while all patterns pass over it.
+  static void merge_strip(std::span<const std::uint8_t* const> sources, std::uint32_t offset, std::uint8_t* to) {
+    Strip strip{};
+    for (const std::uint8_t* source : sources) {
+      for (std::size_t i = 0; i < std::size(strip); ++i) {
+        Vector part;
+        std::memcpy(&part, source + offset + i * sizeof(part), sizeof(part));
+        strip[i] |= part;
+      }
+    }
+    for (std::size_t i = 0; i < std::size(strip); ++i) {
+      std::memcpy(to + i * sizeof(Vector), &strip[i], sizeof(Vector));
+    }
+  }
+
+  Word* words_;
+};
+
+template <class Body>
+SAMEBITS_VECTORISED void run_share(const Body& body, const Tiles& tiles, std::uint64_t core, std::uint64_t cores) {
+  // The last word is the spare bytes. The sieve writes every word before it uses it.
+  alignas(64) std::array<Crew::Word, Body::sieves ? core_tile_bytes / sizeof(Crew::Word) + 1 : 1> words;
+  for (std::uint64_t rank = core; rank < tiles.count(); rank += cores) {
+    const std::uint64_t tile = tiles.at(rank);
+    if (body(Crew(words.data()), tile)) {
+      tiles.record(tile);
+    }
+  }
+}
+
+/// Calls `body(crew, tile)`, which says whether the tile had any work. The cores take tiles in turn, because the work
+/// of a tile grows with its numbers.
+template <class Body>
+void for_each_tile(const char* label, const Run& run, const Body& body) {
+  const Tiles tiles = run.tiles();
+  const std::uint64_t cores = smaller(tiles.count(), static_cast<std::uint64_t>(run.target().units));
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(run.space(), 0, cores),
+                       [&](std::uint64_t core) { run_share(body, tiles, core, cores); });
+}
+
+}  // namespace samebits::primes

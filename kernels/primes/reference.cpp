@@ -1,0 +1,105 @@
+// Ranges come from primesieve. Lists, and windows too short to repay its start, come from GMP's Baillie-PSW test, which
+// no composite below 2^64 passes. Neither shares code with the variants.
+#include "primes/reference.hpp"
+
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <cmath>
+#include <primesieve.hpp>
+#include <vector>
+
+#include <samebits/host_threads.hpp>
+
+#include "primes/wheel.hpp"
+
+namespace samebits::primes {
+namespace {
+
+constexpr std::uint64_t tests_per_block = 4096;
+constexpr std::uint64_t largest_64_bit_prime = 18446744073709551557U;
+
+class GmpTest {
+ public:
+  bool operator()(std::uint64_t n) {
+    // Up to this many rounds GMP runs Baillie-PSW and adds no random ones.
+    constexpr int rounds = 24;
+    number_ = n;
+    return mpz_probab_prime_p(number_.get_mpz_t(), rounds) != 0;
+  }
+
+ private:
+  mpz_class number_;
+};
+
+std::uint64_t root_of_last(std::uint64_t first, std::uint64_t count) {
+  return static_cast<std::uint64_t>(std::sqrt(static_cast<double>(first + (count - 1))));
+}
+
+/// primesieve first lists the primes up to the square root. GMP tests one number in the time of about 500 of those.
+bool worth_sieving(std::uint64_t first, std::uint64_t count) { return count >= root_of_last(first, count) / 500; }
+
+/// Whole segments, and enough of them to repay primesieve's start.
+std::uint64_t numbers_per_block(std::uint64_t first, std::uint64_t count) {
+  return (16 + root_of_last(first, count) / segment_numbers) * segment_numbers;
+}
+
+/// Calls `found(i)` for each prime first + i with i in begin..end-1.
+template <class Found>
+void sieve_block(std::uint64_t first, std::uint64_t begin, std::uint64_t end, const Found& found) {
+  const std::uint64_t low = first + begin;
+  const std::uint64_t high = std::min(first + (end - 1), largest_64_bit_prime);
+  if (low > high) {
+    return;
+  }
+  // Versions of primesieve differ in whether the iterator's start counts. It throws when asked to pass 2^64.
+  primesieve::iterator primes(low == 0 ? 0 : low - 1, high);
+  for (std::uint64_t prime = 0; prime < high;) {
+    prime = primes.next_prime();
+    if (prime >= low && prime <= high) {
+      found(prime - first);
+    }
+  }
+}
+
+/// Calls `found(i)` for each prime first + i of the range. Calls for one segment come from one thread.
+template <class Found>
+void for_each_prime(std::uint64_t first, std::uint64_t count, const Found& found) {
+  if (worth_sieving(first, count)) {
+    for_each_block(count, numbers_per_block(first, count),
+                   [&](std::uint64_t begin, std::uint64_t end) { sieve_block(first, begin, end, found); });
+    return;
+  }
+  // The tests are spread more finely than segments, so one thread reports what they found.
+  std::vector<std::uint8_t> flags(count);
+  for_each_block(count, tests_per_block, [&](std::uint64_t begin, std::uint64_t end) {
+    GmpTest is_prime;
+    for (std::uint64_t i = begin; i < end; ++i) {
+      flags[i] = is_prime(first + i) ? 1 : 0;
+    }
+  });
+  for (std::uint64_t i = 0; i < count; ++i) {
+    if (flags[i] != 0) {
+      found(i);
+    }
+  }
+}
+
+}  // namespace
+
+void flag_list(std::span<const std::uint64_t> numbers, std::span<bool> flags) {
+  for_each_block(numbers.size(), tests_per_block, [&](std::uint64_t begin, std::uint64_t end) {
+    const auto block = numbers.subspan(begin, end - begin);
+    std::ranges::transform(block, flags.subspan(begin).begin(), GmpTest());
+  });
+}
+
+void flag_range(std::uint64_t first, std::span<bool> flags) {
+  for_each_prime(first, flags.size(), [flags](std::uint64_t i) { flags[i] = true; });
+}
+
+void count_range(std::uint64_t first, std::uint64_t count, std::span<std::uint32_t> counts) {
+  for_each_prime(first, count, [counts](std::uint64_t i) { ++counts[i / segment_numbers]; });
+}
+
+}  // namespace samebits::primes
