@@ -20,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "the sieve's bytes are
 class Crew {
  public:
   using Word = std::uint64_t;
-  static constexpr std::uint32_t dense_primes = 1024;  ///< to 8,191, a quarter of a segment
+  static constexpr std::uint32_t dense_primes = 1024;  ///< to about a quarter of a segment
 
   explicit Crew(Word* words) : words_(words) {}
 

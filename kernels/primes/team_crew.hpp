@@ -16,7 +16,7 @@ using Member = Kokkos::TeamPolicy<Space>::member_type;
 class Crew {
  public:
   using Word = std::uint32_t;
-  static constexpr std::uint32_t dense_primes = 128;  ///< to 751, where a lane of a group still has 10 hits
+  static constexpr std::uint32_t dense_primes = 128;  ///< to 739, where a lane of a group still has 10 hits
 
   KOKKOS_INLINE_FUNCTION Crew(const Member& team, Word* words) : team_(&team), words_(words) {
 #if defined(__CUDA_ARCH__)
@@ -59,11 +59,11 @@ class Crew {
       Kokkos::Array<Word, words_per_lane> merged{};
       for (std::uint32_t i = 0; i < tables.shape.patterns; ++i) {
         const Word* source = aligned_source(tables, tables.patterns[i], segment.position + chunk) + lane();
-        for (std::uint32_t k = 0; k < words_per_lane; ++k) {
+        for (std::size_t k = 0; k < words_per_lane; ++k) {
           merged[k] |= source[k * lanes];
         }
       }
-      for (std::uint32_t k = 0; k < words_per_lane; ++k) {
+      for (std::size_t k = 0; k < words_per_lane; ++k) {
         words_[chunk / sizeof(Word) + lane() + k * lanes] = merged[k];
       }
     }
