@@ -1,0 +1,164 @@
+// The GPU reduction behind `tuned` and `exact`, in one launch. Each team sums its share of the vectors and leaves a
+// partial sum; the team that finishes last sums those. Which team that is changes nothing: the order of the additions
+// depends on the launch shape alone.
+//
+// A Method says what a sum is:
+//   Partial                          a Kokkos::Array of doubles; all zero is the empty sum
+//   add(sum, x, y, terms)            adds a Batch; `terms(f)` reads it again and calls f(x, y) for each pair
+//   merge(sum, other)
+//   finish(team, sum, shared)        called by the whole last team, with the total in thread 0
+//   finish_bytes                     how much of `shared` that needs
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <samebits/run.hpp>
+
+#include "dot/shape.hpp"
+
+namespace samebits::dot {
+
+using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 2>>;
+using Team = TeamPolicy::member_type;
+
+template <class T>
+struct Batch {
+  static constexpr int load_length = load_bytes / static_cast<int>(sizeof(T));
+  static constexpr int length = load_length * batch_loads;
+  struct alignas(load_bytes) Load {
+    Kokkos::Array<T, load_length> values;
+  };
+  Kokkos::Array<Load, batch_loads> loads;
+
+  KOKKOS_INLINE_FUNCTION T& operator[](int slot) { return loads[slot / load_length].values[slot % load_length]; }
+  KOKKOS_INLINE_FUNCTION T operator[](int slot) const { return loads[slot / load_length].values[slot % load_length]; }
+};
+
+template <class T, class Method>
+struct TeamReduction {
+  using Partial = typename Method::Partial;
+  static constexpr int partial_size = static_cast<int>(sizeof(Partial) / sizeof(double));
+
+  Method method;
+  const T* x;
+  const T* y;
+  std::uint64_t n;
+  double* partials;
+  std::uint32_t* ticket;
+  int shared_bytes;
+
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
+    auto* shared = static_cast<Partial*>(team.team_shmem().get_shmem(shared_bytes));
+    Partial sum = sum_team(team, sum_share(team), shared);
+    if (team.league_size() > 1) {
+      if (!hand_in(team, sum)) {
+        return;
+      }
+      sum = sum_team(team, sum_partials(team), shared);
+    }
+    method.finish(team, sum, shared);
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Partial sum_share(const Team& team) const {
+    using Load = typename Batch<T>::Load;
+    constexpr int width = Batch<T>::load_length;
+    const int row = team.team_size() * width;
+    const int own = team.team_rank() * width;
+    const auto turn = static_cast<std::uint64_t>(row) * batch_loads;
+    std::uint64_t begin = turn * static_cast<std::uint64_t>(team.league_rank());
+    const auto index_of = [&](int slot) {
+      return begin + static_cast<std::uint64_t>(slot / width * row + own + slot % width);
+    };
+    const auto terms = [&](const auto& visit) {
+      for (int slot = 0; slot < Batch<T>::length && index_of(slot) < n; ++slot) {
+        visit(x[index_of(slot)], y[index_of(slot)]);
+      }
+    };
+
+    Partial sum{};
+    Batch<T> xs{};
+    Batch<T> ys{};
+    for (; begin + turn <= n; begin += turn * static_cast<std::uint64_t>(team.league_size())) {
+      for (int load = 0; load < batch_loads; ++load) {
+        xs.loads[load] = *reinterpret_cast<const Load*>(x + index_of(load * width));
+        ys.loads[load] = *reinterpret_cast<const Load*>(y + index_of(load * width));
+      }
+      method.add(sum, xs, ys, terms);
+    }
+    if (index_of(0) < n) {
+      for (int slot = 0; slot < Batch<T>::length; ++slot) {
+        xs[slot] = index_of(slot) < n ? x[index_of(slot)] : T{};
+        ys[slot] = index_of(slot) < n ? y[index_of(slot)] : T{};
+      }
+      method.add(sum, xs, ys, terms);
+    }
+    return sum;
+  }
+
+  /// A binary tree, with the total in thread 0. A slot is written once and read once, with a barrier between.
+  KOKKOS_INLINE_FUNCTION Partial sum_team(const Team& team, Partial sum, Partial* shared) const {
+    const int rank = team.team_rank();
+    for (int active = team.team_size(); active > 1;) {
+      const int kept = (active + 1) / 2;
+      if (rank >= kept && rank < active) {
+        shared[rank] = sum;
+      }
+      team.team_barrier();
+      if (rank + kept < active) {
+        method.merge(sum, shared[rank + kept]);
+      }
+      active = kept;
+    }
+    // The caller may use the shared memory again.
+    team.team_barrier();
+    return sum;
+  }
+
+  /// Publishes the team's sum, and tells all its threads whether every other team has done so already.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool hand_in(const Team& team, const Partial& sum) const {
+    int last = 0;
+    if (team.team_rank() == 0) {
+      for (int i = 0; i < partial_size; ++i) {
+        partials[team.league_rank() * partial_size + i] = sum[i];
+      }
+      // The first fence puts this team's writes before its ticket, the second the others' tickets before its reads.
+      Kokkos::memory_fence();
+      last = Kokkos::atomic_fetch_add(ticket, 1U) + 1 == static_cast<std::uint32_t>(team.league_size()) ? 1 : 0;
+      if (last != 0) {
+        Kokkos::memory_fence();
+        *ticket = 0;
+      }
+    }
+    team.team_broadcast(last, 0);
+    return last != 0;
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Partial sum_partials(const Team& team) const {
+    const volatile double* published = partials;
+    Partial sum{};
+    for (int other = team.team_rank(); other < team.league_size(); other += team.team_size()) {
+      Partial partial{};
+      for (int i = 0; i < partial_size; ++i) {
+        partial[i] = published[other * partial_size + i];
+      }
+      method.merge(sum, partial);
+    }
+    return sum;
+  }
+};
+
+template <class T, class Method>
+void reduce_in_teams(const Run& run, const char* label, const Method& method) {
+  const auto& dot = run.problem().details_as<Case>();
+  const int shared_bytes =
+      std::max(run.team_size() * static_cast<int>(sizeof(typename Method::Partial)), Method::finish_bytes);
+  TeamPolicy policy(run.space(), static_cast<int>(team_count(dot, run.target(), run.team_size())), run.team_size());
+  policy.set_scratch_size(0, Kokkos::PerTeam(shared_bytes));
+  Kokkos::parallel_for(label, lightweight(policy),
+                       TeamReduction<T, Method>{method, run.input<T>("x").data(), run.input<T>("y").data(), dot.n,
+                                                run.scratch<double>("partials").data(),
+                                                run.counters<std::uint32_t>("ticket").data(), shared_bytes});
+}
+
+}  // namespace samebits::dot
