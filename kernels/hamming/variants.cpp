@@ -1,0 +1,222 @@
+// The variants of `hamming`: `plain` compares bit by bit, and `packed` counts a word at a time, at memory speed.
+#include "hamming/variants.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include <samebits/run.hpp>
+
+namespace samebits::hamming {
+namespace {
+
+using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
+constexpr int max_team_size = 512;
+using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 3>>;
+using Team = TeamPolicy::member_type;
+
+/// The words that one GPU thread loads from each side before it uses any.
+constexpr int words_in_flight = 8;
+constexpr int gpu_tile_words = 4096;
+constexpr int cpu_tile_words = 16384;
+
+/// How `packed` cuts the work. A tile is as many whole rows as fit in it, or else a stretch of one long row.
+struct Cut {
+  std::uint64_t pairs;
+  std::uint64_t words;
+  std::uint64_t tile_words;
+  std::uint64_t rows_per_tile;
+  std::uint64_t tiles_per_row;
+
+  Cut(const Case& hamming, const Target& target)
+      : pairs(hamming.pairs),
+        words(hamming.words),
+        tile_words(target.is_gpu() ? gpu_tile_words : cpu_tile_words),
+        rows_per_tile(std::max<std::uint64_t>(1, tile_words / words)),
+        tiles_per_row((words + tile_words - 1) / tile_words) {}
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION bool splits_rows() const { return tiles_per_row > 1; }
+  [[nodiscard]] std::uint64_t tiles() const { return (pairs + rows_per_tile - 1) / rows_per_tile * tiles_per_row; }
+};
+
+/// `rows` rows of `length` words each, which lie end to end.
+struct Tile {
+  std::uint64_t number;
+  std::uint64_t first_row;
+  std::uint64_t first_word;
+  int rows;
+  int length;
+};
+
+KOKKOS_INLINE_FUNCTION int count_ones(std::uint64_t word) {
+#if defined(__CUDA_ARCH__)
+  return __popcll(word);
+#else
+  return __builtin_popcountll(word);
+#endif
+}
+
+struct Packed {
+  const std::uint64_t* left;
+  const std::uint64_t* right;
+  std::uint64_t* distances;
+  Cut cut;
+  Tiles tiles;
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Tile tile_at(std::uint64_t rank) const {
+    const auto least = [](std::uint64_t a, std::uint64_t b) { return static_cast<int>(a < b ? a : b); };
+    if (cut.splits_rows()) {
+      const std::uint64_t row = rank / cut.tiles_per_row;
+      const std::uint64_t offset = rank % cut.tiles_per_row * cut.tile_words;
+      return {rank, row, row * cut.words + offset, 1, least(cut.tile_words, cut.words - offset)};
+    }
+    const std::uint64_t number = tiles.at(rank);
+    const std::uint64_t row = number * cut.rows_per_tile;
+    return {number, row, row * cut.words, least(cut.rows_per_tile, cut.pairs - row), static_cast<int>(cut.words)};
+  }
+
+  KOKKOS_INLINE_FUNCTION void add_to_row(std::uint64_t row, std::uint64_t distance) const {
+    Kokkos::atomic_add(reinterpret_cast<unsigned long long*>(distances + row),
+                       static_cast<unsigned long long>(distance));
+  }
+
+  /// One CPU thread.
+  void count_tile(std::uint64_t rank) const {
+    const Tile tile = tile_at(rank);
+    std::uint64_t stretch = 0;
+    count_rows(left + tile.first_word, right + tile.first_word, tile.rows, tile.length,
+               cut.splits_rows() ? &stretch : distances + tile.first_row);
+    if (cut.splits_rows()) {
+      add_to_row(tile.first_row, stretch);
+    } else {
+      tiles.record(tile.number);
+    }
+  }
+
+  /// One GPU team. It reads the tile without regard to rows, so the loads are as good for short rows as for long.
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
+    auto* counts = static_cast<std::uint8_t*>(team.team_shmem().get_shmem(gpu_tile_words));
+    const Tile tile = tile_at(static_cast<std::uint64_t>(team.league_rank()));
+    count_words(team, tile, counts);
+    team.team_barrier();
+    sum_rows(team, tile, counts);
+    if (!cut.splits_rows()) {
+      Kokkos::single(Kokkos::PerTeam(team), [&] { tiles.record(tile.number); });
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void count_words(const Team& team, const Tile& tile, std::uint8_t* counts) const {
+    constexpr int stride = gpu_tile_words / words_in_flight;
+    const int size = tile.rows * tile.length;
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, stride), [&](int first) {
+      const std::uint64_t* a = left + tile.first_word + first;
+      const std::uint64_t* b = right + tile.first_word + first;
+      Kokkos::Array<std::uint64_t, words_in_flight> as{};
+      Kokkos::Array<std::uint64_t, words_in_flight> bs{};
+      for (int i = 0; i < words_in_flight; ++i) {
+        const int offset = i * stride;
+        as[i] = first + offset < size ? a[offset] : 0;
+        bs[i] = first + offset < size ? b[offset] : 0;
+      }
+      for (int i = 0; i < words_in_flight; ++i) {
+        counts[first + i * stride] = static_cast<std::uint8_t>(count_ones(as[i] ^ bs[i]));
+      }
+    });
+  }
+
+  KOKKOS_INLINE_FUNCTION void sum_rows(const Team& team, const Tile& tile, const std::uint8_t* counts) const {
+    for (int row = team.team_rank(); row < tile.rows; row += team.team_size()) {
+      const int first = row * tile.length;
+      int distance = counts[first];
+      if (tile.length > 1) {
+        Kokkos::parallel_reduce(
+            Kokkos::ThreadVectorRange(team, tile.length), [&](int word, int& sum) { sum += counts[first + word]; },
+            distance);
+      }
+      Kokkos::single(Kokkos::PerThread(team), [&] {
+        if (cut.splits_rows()) {
+          add_to_row(tile.first_row, static_cast<std::uint64_t>(distance));
+        } else {
+          (distances + tile.first_row)[row] = static_cast<std::uint64_t>(distance);
+        }
+      });
+    }
+  }
+};
+
+/// How many neighbouring GPU threads sum one row, so that each has about 16 words.
+int lanes_per_row(const Case& hamming, const Target& target) {
+  return static_cast<int>(std::min(std::bit_ceil(hamming.words / 16), static_cast<std::uint64_t>(target.warp_size)));
+}
+
+}  // namespace
+
+Plan plan_plain(const Problem& problem, const Target& target) {
+  const auto& hamming = problem.details_as<Case>();
+  const auto bits = static_cast<double>(hamming.bits);
+  // With few pairs most of a GPU is idle, and the time is that of one thread's loop.
+  const auto threads = static_cast<std::uint64_t>(target.units * target.warp_size * (target.is_gpu() ? 32 : 1));
+  Plan plan{.work = 4 * (bits + 1) * static_cast<double>(std::max(hamming.pairs, threads)),
+            .team_scratch_bytes = 0,
+            .alignment = 16,
+            .range = hamming.pairs};
+  if (hamming.bits > (std::uint64_t{1} << 24U)) {
+    plan.unsuited = "one thread would compare more than 2^24 bits, one at a time";
+  }
+  return plan;
+}
+
+void launch_plain(const Run& run) {
+  const Case hamming = run.problem().details_as<Case>();
+  const auto left = run.input<std::uint64_t>("left");
+  const auto right = run.input<std::uint64_t>("right");
+  const auto distances = run.output<std::uint64_t>("distances");
+  Kokkos::parallel_for(
+      "hamming::plain", lightweight(Range(run.space(), run.first(), run.last())), KOKKOS_LAMBDA(std::uint64_t pair) {
+        std::uint64_t distance = 0;
+        for (std::uint64_t bit = 0; bit < hamming.bits; ++bit) {
+          const std::uint64_t word = pair * hamming.words + bit / 64;
+          distance += ((left(word) >> bit % 64) & 1U) != ((right(word) >> bit % 64) & 1U) ? 1U : 0U;
+        }
+        distances(pair) = distance;
+      });
+}
+
+Plan plan_packed(const Problem& problem, const Target& target) {
+  const Cut cut(problem.details_as<Case>(), target);
+  Plan plan{.team_scratch_bytes = 0, .alignment = 16};
+  if (target.is_gpu()) {
+    plan.team_sizes = {256, max_team_size, 128, 64};
+    // Kokkos keeps a word for each thread in front of the team's own share.
+    plan.team_scratch_bytes = 8 * (max_team_size + 4) + gpu_tile_words;
+  }
+  // A split row is the work of several units.
+  if (!cut.splits_rows()) {
+    plan.tiling = {.width = cut.rows_per_tile};
+  }
+  return plan;
+}
+
+void launch_packed(const Run& run) {
+  const auto& hamming = run.problem().details_as<Case>();
+  const Cut cut(hamming, run.target());
+  std::uint64_t* distances = run.output<std::uint64_t>("distances").data();
+  const Packed packed{run.input<std::uint64_t>("left").data(), run.input<std::uint64_t>("right").data(), distances, cut,
+                      run.tiles()};
+  if (cut.splits_rows()) {
+    Kokkos::parallel_for(
+        "hamming::packed::clear", lightweight(Range(run.space(), 0, hamming.pairs)),
+        KOKKOS_LAMBDA(std::uint64_t pair) { distances[pair] = 0; });
+  }
+  if (on_gpu) {
+    const int lanes = lanes_per_row(hamming, run.target());
+    TeamPolicy policy(run.space(), static_cast<int>(cut.tiles()), run.team_size() / lanes, lanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(gpu_tile_words));
+    Kokkos::parallel_for("hamming::packed", lightweight(policy), packed);
+  } else {
+    Kokkos::parallel_for("hamming::packed", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, cut.tiles()),
+                         [&](std::uint64_t rank) { packed.count_tile(rank); });
+  }
+}
+
+}  // namespace samebits::hamming
