@@ -89,17 +89,14 @@ void conclude(Change& change, Finding finding, ExitStatus status, std::string de
   change.detail = std::move(detail);
 }
 
-ExitStatus fails_if(bool condition) { return condition ? ExitStatus::failed : ExitStatus::passed; }
-
 bool ran(const Result* result) { return result != nullptr && has_run(*result); }
 
-// Empty if the two can be compared. Stress draws fresh inputs as it goes, so only its kind of work must agree.
+// Empty if the two can be compared.
 std::string obstacle(const Result& before, const Result& after, const Setup& setup) {
   if (!same_work(before, after)) {
     return before.kernel == after.kernel ? "other inputs: the parameters or files differ" : "another kernel";
   }
-  const bool by_rate = setup.before->command == Command::stress || setup.after->command == Command::stress;
-  if (by_rate || setup.rules.failures_only || same_inputs(before, after)) {
+  if (compared_by_rate(*setup.before, *setup.after) || setup.rules.failures_only || same_inputs(before, after)) {
     return "";
   }
   return before.seed != after.seed ? fmt::format("other inputs: seed {}, was {}", after.seed, before.seed)
@@ -138,7 +135,7 @@ void judge_two_failures(Change& change, const Setup& setup) {
     conclude(change, Finding::still_failing, ExitStatus::passed, both);
     return;
   }
-  conclude(change, Finding::rate_changed, fails_if(rose),
+  conclude(change, Finding::rate_changed, failed_if(rose),
            fmt::format("{} from {} to {} (p = {:.2g}): {}", rose ? "rose" : "fell", percent(observed_rate(before)),
                        percent(observed_rate(after)), p_value, both));
 }
@@ -203,13 +200,13 @@ void judge_two_passes(Change& change, const Setup& setup) {
   }
   if (change.timing && change.timing->significant) {
     const bool slower = change.timing->ratio > 1;
-    conclude(change, slower ? Finding::slower : Finding::faster, fails_if(slower && setup.rules.fail_on_slower),
+    conclude(change, slower ? Finding::slower : Finding::faster, failed_if(slower && setup.rules.fail_on_slower),
              pace_text(*old_pace, *new_pace));
   }
   if (bits_differ(before, after)) {
     change.ulps = ulps_apart(before, after);
     conclude(change, Finding::bits_changed,
-             worse(change.status, fails_if(setup.rules.fail_on_bits || must_match(before, after))),
+             worse(change.status, failed_if(setup.rules.fail_on_bits || must_match(before, after))),
              joined({bits_text(change), change.detail}, "; "));
   }
   if (!after.has_reference) {
@@ -225,7 +222,7 @@ void judge(Change& change, const Setup& setup) {
   const Result& after = *change.after;
   const bool fails = has_failed(after);
   if (!ran(change.before)) {
-    conclude(change, Finding::added, fails_if(fails), outcome_text(after));
+    conclude(change, Finding::added, failed_if(fails), outcome_text(after));
     return;
   }
   const bool failed = has_failed(*change.before);
@@ -233,7 +230,7 @@ void judge(Change& change, const Setup& setup) {
     conclude(change, Finding::regressed, ExitStatus::failed,
              outcome_text(after) + "; passed " + counted(change.before->runs, "run") + " before");
   } else if (const std::string why = obstacle(*change.before, after, setup); !why.empty()) {
-    conclude(change, Finding::not_comparable, setup.rules.failures_only ? fails_if(fails) : ExitStatus::untested,
+    conclude(change, Finding::not_comparable, setup.rules.failures_only ? failed_if(fails) : ExitStatus::untested,
              joined({why, fails ? outcome_text(after) : ""}, "; "));
   } else if (fails) {
     judge_two_failures(change, setup);
@@ -255,7 +252,8 @@ bool must_match(const Result& a, const Result& b) {
 }
 
 Comparison compare_reports(const Report& before, const Report& after, const ComparisonRules& rules) {
-  Comparison comparison{&before, &after, pair_results(before, after), trouble_in(after)};
+  Comparison comparison{&before, &after, pair_results(before, after),
+                        rules.failures_only ? trouble_in(after) : trouble_when_compared(after)};
   Setup setup{&before, &after, rules};
   for (const Change& change : comparison.changes) {
     if (ran(change.before) && ran(change.after)) {
@@ -263,10 +261,7 @@ Comparison compare_reports(const Report& before, const Report& after, const Comp
       ++setup.timing_tests;
     }
   }
-  // The interruption was of the run; a comparison that comes later can only say that it was left untested.
-  if (comparison.trouble.status == ExitStatus::interrupted && !rules.failures_only) {
-    comparison.trouble.status = ExitStatus::untested;
-  }
+
   comparison.status = comparison.trouble.status;
   for (Change& change : comparison.changes) {
     judge(change, setup);

@@ -52,7 +52,7 @@ Section paired_timing_section(const Comparison& comparison) {
                             {change.before->timing.seconds_per_run, change.after->timing.seconds_per_run}});
     }
   }
-  return timing_section(std::move(chart));
+  return timing_section(std::move(chart), "batch");
 }
 
 void state_comparison_verdict(Document& document, const Comparison& comparison, const std::string& tally) {
@@ -102,11 +102,8 @@ Check change_check(const Change& change, const Comparison& comparison) {
     check.seconds = 0;
     check.details = {};
   }
-  if (change.status != ExitStatus::passed) {
-    check.outcome = change.status == ExitStatus::failed ? CheckOutcome::failed : CheckOutcome::untested;
-  } else if (check.outcome != CheckOutcome::passed || change.finding == Finding::too_few_runs) {
-    check.outcome = CheckOutcome::skipped;
-  }
+  const bool is_clean = check.outcome == CheckOutcome::passed && change.finding != Finding::too_few_runs;
+  check.outcome = check_outcome(change.status, is_clean ? CheckOutcome::passed : CheckOutcome::skipped);
   return check;
 }
 

@@ -33,6 +33,13 @@ void add_section(Document& document, Section section) {
   }
 }
 
+CheckOutcome check_outcome(ExitStatus status, CheckOutcome otherwise) {
+  if (status == ExitStatus::passed) {
+    return otherwise;
+  }
+  return status == ExitStatus::failed ? CheckOutcome::failed : CheckOutcome::untested;
+}
+
 Tone tone_of(Verdict verdict) {
   if (is_failure(verdict)) {
     return Tone::bad;

@@ -116,6 +116,9 @@ void add_lines(Section& section, std::string label, std::vector<std::string> lin
 /// Leaves out a section that holds neither text nor a figure, and the table columns that are empty in every row.
 void add_section(Document& document, Section section);
 
+/// `otherwise` stands for a status of 0.
+CheckOutcome check_outcome(ExitStatus status, CheckOutcome otherwise);
+
 Tone tone_of(Verdict verdict);
 Tone tone_of(ExitStatus status);
 

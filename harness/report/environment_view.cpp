@@ -77,7 +77,7 @@ std::vector<std::string> health_lines(const Device& device, bool is_stress) {
   }
   if (const auto& memory = device.memory_coverage; memory && memory->free_bytes > 0) {
     lines.push_back(
-        fmt::format("checked work covered {} of memory: {} of the {} that was free ({} reserved)",
+        fmt::format("checked work covered {} of memory, {} of the {} that was free ({} reserved)",
                     bytes_text(memory->covered_bytes),
                     percent(static_cast<double>(memory->covered_bytes) / static_cast<double>(memory->free_bytes)),
                     bytes_text(memory->free_bytes), bytes_text(memory->reserved_bytes)));

@@ -20,7 +20,7 @@ void set_attribute(pugi::xml_node node, const char* key, const std::string& valu
 // CI systems judge by the test cases alone, so a verdict that none of them explains gets one of its own.
 std::vector<Check> checks_with_verdict(const Document& document) {
   std::vector<Check> checks = document.checks;
-  const CheckOutcome outcome = document.status == ExitStatus::failed ? CheckOutcome::failed : CheckOutcome::untested;
+  const CheckOutcome outcome = check_outcome(document.status, CheckOutcome::passed);
   if (document.status != ExitStatus::passed && std::ranges::find(checks, outcome, &Check::outcome) == checks.end()) {
     checks.push_back({.group = "samebits",
                       .name = "verdict",

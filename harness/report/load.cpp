@@ -176,14 +176,9 @@ std::vector<ReportFile> load_folder(const std::string& folder) {
     throw InputError(folder + ": " + (error ? "cannot read: " + error.message() : "the folder holds no .json report"));
   }
   std::vector<ReportFile> files = load_all(std::move(paths));
-  std::set<int> ranks;
-  for (const ReportFile& file : files) {
-    if (const auto& rank = file.report.environment.rank) {
-      ranks.insert(*rank);
-    }
-  }
+
   // The ranks of one job start together, so their start times say nothing.
-  const bool by_rank = ranks.size() == files.size();
+  const bool by_rank = are_ranks_of_one_job(files);
   std::ranges::sort(files, [&](const ReportFile& a, const ReportFile& b) {
     return by_rank ? a.report.environment.rank < b.report.environment.rank
                    : std::tie(a.report.started, a.path) < std::tie(b.report.started, b.path);
@@ -198,6 +193,16 @@ Report load_report(const std::string& path) {
   check_results(report, path);
   hold_to_evidence(report);
   return report;
+}
+
+bool are_ranks_of_one_job(const std::vector<ReportFile>& files) {
+  std::set<int> ranks;
+  for (const ReportFile& file : files) {
+    if (const auto& rank = file.report.environment.rank) {
+      ranks.insert(*rank);
+    }
+  }
+  return ranks.size() == files.size();
 }
 
 std::vector<ReportFile> load_reports(const std::vector<std::string>& paths) {

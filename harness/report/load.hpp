@@ -17,8 +17,11 @@ struct ReportFile {
   Report report;
 };
 
-/// Keeps the order of `paths`. A folder stands for the .json files in it, by start time, or by rank if each report
-/// has a rank of its own.
+/// Each has a rank of its own.
+bool are_ranks_of_one_job(const std::vector<ReportFile>& files);
+
+/// Keeps the order of `paths`. A folder stands for the .json files in it, by start time, or by rank if they are the
+/// ranks of one job.
 std::vector<ReportFile> load_reports(const std::vector<std::string>& paths);
 
 }  // namespace samebits

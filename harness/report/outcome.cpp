@@ -89,6 +89,10 @@ bool same_inputs(const Result& a, const Result& b) {
   return same_work(a, b) && (digests_known ? a.input_digest == b.input_digest : a.seed == b.seed);
 }
 
+bool compared_by_rate(const Report& a, const Report& b) {
+  return a.command == Command::stress || b.command == Command::stress;
+}
+
 bool bits_differ(const Result& a, const Result& b) {
   const auto steady = [](const Result& result) {
     return result.verdict == Verdict::pass && result.repeatability != Repeatability::may_vary;
@@ -125,6 +129,12 @@ Trouble trouble_in(const Report& report) {
   }
   const ExitStatus gap = report.interrupted ? ExitStatus::interrupted : ExitStatus::untested;
   return {failed ? ExitStatus::failed : gap, joined(reasons, "; ")};
+}
+
+Trouble trouble_when_compared(const Report& report) {
+  Trouble trouble = trouble_in(report);
+  trouble.status = trouble.status == ExitStatus::interrupted ? ExitStatus::untested : trouble.status;
+  return trouble;
 }
 
 ExitStatus worse(ExitStatus a, ExitStatus b) {

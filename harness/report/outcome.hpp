@@ -28,6 +28,9 @@ bool same_work(const Result& a, const Result& b);
 /// The same work on the same bits.
 bool same_inputs(const Result& a, const Result& b);
 
+/// Stress draws fresh inputs as it goes, so its results need only be of the same work.
+bool compared_by_rate(const Report& a, const Report& b);
+
 /// Both passed on the same inputs and neither may vary, yet their outputs differ.
 bool bits_differ(const Result& a, const Result& b);
 
@@ -37,6 +40,10 @@ struct Trouble {
   std::string text{};
 };
 Trouble trouble_in(const Report& report);
+/// It was the run that was interrupted; a comparison that comes later finds only that work was left untested.
+Trouble trouble_when_compared(const Report& report);
+
+constexpr ExitStatus failed_if(bool condition) { return condition ? ExitStatus::failed : ExitStatus::passed; }
 
 /// A failure outranks an interruption, which outranks work that could not be tested.
 ExitStatus worse(ExitStatus a, ExitStatus b);

@@ -165,10 +165,10 @@ Phrase verdict_phrase(ExitStatus status) {
   }
 }
 
-Section timing_section(TimingChart chart) {
+Section timing_section(TimingChart chart, const std::string& marked) {
   Section section{.title = {"Timing"}};
   if (!chart.rows.empty()) {
-    section.figures.push_back({"Time for one checked run, a mark for each batch", std::move(chart)});
+    section.figures.push_back({"Time for one checked run, a mark for each " + marked, std::move(chart)});
   }
   return section;
 }
@@ -211,7 +211,7 @@ Document report_document(const Report& report) {
   }
   add_section(document, health_section(report));
   add_section(document, timeline_section(report, "Timeline"));
-  add_section(document, timing_section(timing_chart(report)));
+  add_section(document, timing_section(timing_chart(report), "batch"));
   return document;
 }
 

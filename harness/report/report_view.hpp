@@ -1,6 +1,7 @@
 // What `run`, `stress` and `show` say about one report.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "core/report.hpp"
@@ -13,7 +14,8 @@ Document report_document(const Report& report);
 /// "PASS", "FAIL" and so on.
 Phrase verdict_phrase(ExitStatus status);
 
-Section timing_section(TimingChart chart);
+/// `marked` is what one mark of the chart stands for.
+Section timing_section(TimingChart chart, const std::string& marked);
 
 /// Labels an injected report, with the faults planted and caught. `subject` names the report in a sentence.
 void add_injection_caveat(Document& document, const Report& report, std::string_view subject);

@@ -1,0 +1,196 @@
+// Many reports at once (a driver series, a cluster's ranks, the devices of one run) as a table of cases against them.
+#include "report/series.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <utility>
+
+namespace samebits {
+namespace {
+
+void lay_out(Series& series) {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> row_of;
+  for (std::size_t file = 0; file < series.files->size(); ++file) {
+    const Report& report = series.files->at(file).report;
+    std::map<std::string_view, std::size_t> column_of;
+    for (const Result& result : report.results) {
+      const auto [column, is_new_device] = column_of.try_emplace(result.device, series.columns.size());
+      if (is_new_device) {
+        series.columns.push_back({file, result.device});
+      }
+      const auto [row, is_new_row] = row_of.try_emplace({result.case_name, result.variant}, series.rows.size());
+      if (is_new_row) {
+        series.rows.push_back({.example = &result});
+      }
+      std::vector<SeriesCell>& cells = series.rows[row->second].cells;
+      cells.resize(series.columns.size());
+      cells[column->second].result = &result;
+    }
+    if (report.results.empty()) {
+      series.columns.push_back({file});
+    }
+  }
+  for (SeriesRow& row : series.rows) {
+    row.cells.resize(series.columns.size());
+  }
+}
+
+// Keeps the columns that share the most common digest; of equally common ones, the earliest.
+void keep_most_common(std::vector<std::size_t>& columns, const SeriesRow& row, std::string Result::*digest) {
+  const auto digest_in = [&](std::size_t column) -> const std::string& { return row.cells[column].result->*digest; };
+  std::map<std::string_view, std::size_t> counts;
+  for (const std::size_t column : columns) {
+    ++counts[digest_in(column)];
+  }
+  const std::size_t best = std::ranges::max(columns, {}, [&](std::size_t column) { return counts[digest_in(column)]; });
+  std::erase_if(columns, [&](std::size_t column) { return digest_in(column) != digest_in(best); });
+}
+
+void mark_slow_cells(SeriesRow& row, const Series& series, Command command, const ComparisonRules& rules) {
+  std::vector<std::pair<Pace, SeriesCell*>> timed;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    SeriesCell& cell = row.cells[column];
+    const Report& report = series.file_of(column).report;
+    if (cell.mark <= Mark::other_bits && report.command == command) {
+      if (const auto pace = pace_of(*cell.result, report)) {
+        timed.emplace_back(*pace, &cell);
+      }
+    }
+  }
+  std::ranges::sort(timed, {}, [](const auto& entry) { return entry.first.log_seconds; });
+  for (const auto& [pace, cell] : timed) {
+    const TimingChange change =
+        timing_change(timed[(timed.size() - 1) / 2].first, pace, series.rows.size() * series.columns.size());
+    if (change.significant && change.ratio > 1) {
+      cell->mark = cell->mark == Mark::pass ? Mark::slower : cell->mark;
+      cell->status = worse(cell->status, failed_if(rules.fail_on_slower));
+    }
+  }
+}
+
+void mark_passes(SeriesRow& row, const Series& series, const std::vector<std::size_t>& passes,
+                 const ComparisonRules& rules) {
+  std::vector<std::size_t> usual = passes;
+  keep_most_common(usual, row, &Result::input_digest);
+  keep_most_common(usual, row, &Result::output_digest);
+  const Result& typical = *row.cells[usual.front()].result;
+  const Report& typical_report = series.file_of(usual.front()).report;
+  for (const std::size_t column : passes) {
+    SeriesCell& cell = row.cells[column];
+    const Result& result = *cell.result;
+    if (!(compared_by_rate(typical_report, series.file_of(column).report) ? same_work : same_inputs)(typical, result)) {
+      cell = {&result, Mark::other_inputs, ExitStatus::untested};
+    } else if (bits_differ(typical, result)) {
+      cell = {&result, Mark::other_bits, failed_if(rules.fail_on_bits || must_match(typical, result))};
+    } else {
+      cell.mark = Mark::pass;
+    }
+  }
+  mark_slow_cells(row, series, typical_report.command, rules);
+}
+
+// A case may join a sequence late; it may not drop out of it, and peers must all have it.
+void mark_cells(SeriesRow& row, const Series& series, const ComparisonRules& rules) {
+  const auto ran = [](const SeriesCell& cell) { return cell.result != nullptr && has_run(*cell.result); };
+  const auto first_run = static_cast<std::size_t>(std::ranges::find_if(row.cells, ran) - row.cells.begin());
+  std::vector<std::size_t> passes;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    SeriesCell& cell = row.cells[column];
+    if (!ran(cell)) {
+      const bool is_owed = series.in_sequence ? column > first_run : first_run < row.cells.size();
+      const bool was_meant_to_run = cell.result != nullptr && cell.result->verdict != Verdict::skipped;
+      cell.status = is_owed || was_meant_to_run ? ExitStatus::untested : ExitStatus::passed;
+    } else if (has_failed(*cell.result)) {
+      cell = {cell.result, Mark::failed, ExitStatus::failed};
+    } else {
+      passes.push_back(column);
+    }
+  }
+  if (!passes.empty()) {
+    mark_passes(row, series, passes, rules);
+  }
+}
+
+void find_odd_ones(SeriesRow& row) {
+  std::map<Mark, std::size_t> counts;
+  for (const SeriesCell& cell : row.cells) {
+    ++counts[cell.mark];
+  }
+  const auto usual = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  if (2 * usual->second <= row.cells.size() || usual->first == Mark::not_run) {
+    return;
+  }
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    if (row.cells[column].mark != usual->first) {
+      row.odd.push_back(column);
+    }
+  }
+}
+
+// A report with several devices counts as good only if none of them failed.
+void find_break(SeriesRow& row, const Series& series) {
+  std::optional<std::size_t> good;
+  for (std::size_t column = 0; column < row.cells.size();) {
+    std::optional<std::size_t> passed;
+    std::optional<std::size_t> failed;
+    for (const std::size_t file = series.columns[column].file;
+         column < row.cells.size() && series.columns[column].file == file; ++column) {
+      passed = row.cells[column].mark < Mark::failed ? column : passed;
+      failed = row.cells[column].mark == Mark::failed && !failed ? column : failed;
+    }
+    if (failed && good) {
+      row.last_good = good;
+      row.first_broken = failed;
+      return;
+    }
+    good = passed && !failed ? passed : good;
+  }
+}
+
+// A rank that died before it wrote a report leaves only a gap in the numbers.
+std::vector<Span> rank_gaps(const std::vector<ReportFile>& files) {
+  std::set<std::uint64_t> ranks;
+  for (const ReportFile& file : files) {
+    ranks.insert(static_cast<std::uint64_t>(std::max(file.report.environment.rank.value_or(0), 0)));
+  }
+  std::vector<Span> gaps;
+  std::uint64_t expected = 0;
+  for (const std::uint64_t rank : ranks) {
+    if (rank > expected) {
+      gaps.push_back({expected, rank - 1});
+    }
+    expected = rank + 1;
+  }
+  return gaps;
+}
+
+}  // namespace
+
+Series compare_series(const std::vector<ReportFile>& files, const ComparisonRules& rules) {
+  Series series{.files = &files, .in_sequence = files.size() > 1 && !are_ranks_of_one_job(files)};
+  if (files.size() > 1 && !series.in_sequence) {
+    series.absent_ranks = rank_gaps(files);
+    series.status = series.absent_ranks.empty() ? ExitStatus::passed : ExitStatus::untested;
+  }
+  for (const ReportFile& file : files) {
+    series.troubles.push_back(trouble_when_compared(file.report));
+    series.status = worse(series.status, series.troubles.back().status);
+  }
+  lay_out(series);
+  for (SeriesRow& row : series.rows) {
+    mark_cells(row, series, rules);
+    find_odd_ones(row);
+    if (series.in_sequence) {
+      find_break(row, series);
+    }
+    for (const SeriesCell& cell : row.cells) {
+      row.status = worse(row.status, cell.status);
+    }
+    series.status = worse(series.status, row.status);
+  }
+  return series;
+}
+
+}  // namespace samebits
