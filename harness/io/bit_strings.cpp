@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "io/formats.hpp"
+#include "io/number.hpp"
 #include "io/rows.hpp"
 
 namespace samebits::io {
@@ -45,8 +46,7 @@ void check_state_columns(const Source& source, const Rows& row, std::size_t expe
     source.fail_at(row.cell(2), fmt::format("this line has {} fields, but the first has {}", found, expected));
   }
   const std::string_view middle = row.cell(1);
-  if (found == 3 && middle != "1" &&
-      !(middle.starts_with("1.") && middle.find_first_not_of('0', 2) == std::string_view::npos)) {
+  if (found == 3 && parse_bit(middle) != true) {
     source.fail_at(middle, fmt::format("expected 1 between the two bit strings, not {}", in_quotes(middle)));
   }
 }

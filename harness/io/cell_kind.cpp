@@ -28,7 +28,9 @@ bool is_date_or_time(std::string_view cell) {
                                 cell.find('.', cell.find('.') + 1) - cell.find('.') <= 3));
 }
 
-bool has_a_word(std::string_view cell) { return !std::ranges::search_n(cell, 3, true, {}, is_letter).empty(); }
+bool has_a_word(std::string_view cell) {
+  return std::search_n(cell.begin(), cell.end(), 3, true, [](char c, bool) { return is_letter(c); }) != cell.end();
+}
 
 }  // namespace
 

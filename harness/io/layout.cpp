@@ -38,6 +38,10 @@ Sample take_sample(const Source& source, std::string_view text, Dialect dialect)
     for (const std::string_view cell : row.cells) {
       row.numeric.push_back(is_meant_as_number(cell));
     }
+    if (rows.continues() && row.has_numbers()) {
+      break;
+    }
+    rows.skip_pieces();
   }
   return sample;
 }
@@ -47,7 +51,7 @@ std::vector<std::string> outlines(const Source& source, std::string_view text) {
   constexpr std::size_t most_lines = 200;
   constexpr std::size_t most_bytes = 1024;
   std::vector<std::string> lines;
-  for (Rows rows(source, text, {" \t,;"}); lines.size() < most_lines && rows.next();) {
+  for (Rows rows(source, text, {" \t,;", '#', most_bytes}); lines.size() < most_lines && rows.next();) {
     std::string& outline = lines.emplace_back();
     const std::string_view line = rows.line().substr(0, most_bytes);
     for (std::size_t at = 0; at < line.size(); ++at) {
@@ -59,9 +63,10 @@ std::vector<std::string> outlines(const Source& source, std::string_view text) {
         outline += line[at];
       }
     }
-    if (text.size() - rows.rest().size() > most_lines * most_bytes && lines.size() >= 4) {
+    if (rows.continues() && std::ranges::any_of(rows.cells(), is_meant_as_number)) {
       break;
     }
+    rows.skip_pieces();
   }
   return lines;
 }
@@ -122,7 +127,7 @@ Dialect find_dialect(const Source& source, std::string_view text, Content conten
 
 /// Takes off the line with which Excel names the separator, and returns that separator.
 std::string_view take_separator_hint(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string_view line = text.substr(0, text.substr(0, 6).find_first_of("\r\n"));
   if (line.size() != 5 || !is_word(line.substr(0, 4), "sep=")) {
     return {};
   }
@@ -133,7 +138,7 @@ std::string_view take_separator_hint(std::string_view& text) {
 /// Data frames are saved with their row names in a first column that has no heading. Their column names may be
 /// 0, 1, 2... or 1, 2, 3...
 bool is_header_over_row_names(const SampleRow& row, const SampleRow& next) {
-  if (!row.cells[0].empty() || next.cells[0].empty() || !next.has_numbers()) {
+  if (row.cells.size() < 2 || !row.cells[0].empty() || next.cells[0].empty() || !next.has_numbers()) {
     return false;
   }
   const std::size_t base = row.cells[1] == "0" ? 0 : 1;
@@ -188,6 +193,9 @@ Layout find_layout(const Source& source, Content content) {
   const std::string_view hint = take_separator_hint(text);
   Layout layout;
   layout.dialect = hint.empty() ? find_dialect(source, text, content) : Dialect{hint};
+  if (content != Content::table) {
+    layout.dialect.most_cells = 4096;
+  }
   const Sample sample = take_sample(source, text, layout.dialect);
 
   const auto first_number = std::ranges::find_if(sample, &SampleRow::has_numbers);

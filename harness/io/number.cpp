@@ -24,7 +24,7 @@ namespace {
 constexpr std::string_view decimal_digits = "0123456789";
 
 bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
+  const bool found = !text.empty() && text[0] == prefix[0] && text.starts_with(prefix);
   text.remove_prefix(found ? prefix.size() : 0);
   return found;
 }
@@ -49,7 +49,7 @@ std::string plain_spelling(std::string_view text, DecimalMark mark) {
   const std::string_view other_mark = mark == DecimalMark::comma ? "." : ",";
   const std::string_view lead = take_digits(text);
   plain += lead;
-  if (!lead.empty() && lead.size() <= 3 && lead[0] != '0') {
+  if (!lead.empty() && lead.size() <= 3 && lead[0] != '0' && text.size() >= 4) {
     // An ordinary space is no thousands mark: "3 456" may as well be two numbers.
     for (const auto group : std::to_array<std::string_view>({other_mark, "\u00a0", "\u202f", "'", "\u2019", "_"})) {
       for (std::string_view rest = text; remove_prefix(rest, group);) {
@@ -59,6 +59,9 @@ std::string plain_spelling(std::string_view text, DecimalMark mark) {
         }
         plain += digits;
         text = rest;
+      }
+      if (plain.size() > lead.size() + 1) {
+        break;
       }
     }
   }
@@ -124,7 +127,8 @@ void refuse_if_ambiguous(std::string_view text, DecimalMark mark) {
 }
 
 /// Programs write the exponent's sign and people do not, so 1e12 is meant exactly, but 1E+12 is what a spreadsheet
-/// makes of 1000000000039. A program's spelling counts only if it shows every digit and a double could hold them.
+/// makes of 1000000000039. A program's spelling counts only if it shows every digit and they are not those of
+/// a double so large that it skips whole numbers.
 bool has_lost_digits(std::string_view plain, double value) {
   const std::size_t sign = plain.find('+');
   if (sign == std::string_view::npos || sign == 0 || (plain[sign - 1] != 'e' && plain[sign - 1] != 'E')) {
@@ -134,7 +138,8 @@ bool has_lost_digits(std::string_view plain, double value) {
   const std::size_t decimals = point < sign ? sign - point - 2 : 0;
   std::size_t exponent = 0;
   std::from_chars(plain.data() + sign + 1, plain.data() + plain.size(), exponent);
-  return exponent > decimals || value >= 0x1p53;
+  return exponent > decimals ||
+         (value >= 0x1p53 && value < 0x1p64 && parse_integer(plain) == static_cast<std::uint64_t>(value));
 }
 
 std::uint64_t parse_whole(std::string_view text, DecimalMark mark) {
@@ -188,6 +193,44 @@ template float parse_number(std::string_view, DecimalMark);
 template double parse_number(std::string_view, DecimalMark);
 template std::uint64_t parse_number(std::string_view, DecimalMark);
 
+template <class T>
+[[gnu::flatten]] std::string_view read_plain_lines(std::string_view text, char separator, DecimalMark mark,
+                                                   std::span<std::vector<T>> columns) {
+  const char* line = text.data();
+  const char* const end = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::chars_format::general, symbol_of(mark));
+  const auto read = [&](const char* at, T& value) -> const char* {
+    if constexpr (std::is_integral_v<T>) {
+      const auto result = std::from_chars(at, end, value);
+      return result.ec == std::errc{} ? result.ptr : end;
+    } else {
+      const auto result = fast_float::from_chars_advanced(at, end, value, options);
+      return result.ec == std::errc{} && !std::isinf(value) ? result.ptr : end;
+    }
+  };
+  std::array<T, 2> values{};
+  while (mark != DecimalMark::unknown && columns[0].size() < columns[0].capacity()) {
+    line = std::find_if(line, end, [](char c) { return c != '\n' && c != '\r'; });
+    const char* at = line;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      at = read(at, values.at(i));
+      if (at == end || (i + 1 < columns.size() ? *at != separator : *at != '\n' && *at != '\r')) {
+        return {line, end};
+      }
+      ++at;
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      columns[i].push_back(values[i]);
+    }
+    line = at;
+  }
+  return {line, end};
+}
+
+template std::string_view read_plain_lines(std::string_view, char, DecimalMark, std::span<std::vector<float>>);
+template std::string_view read_plain_lines(std::string_view, char, DecimalMark, std::span<std::vector<double>>);
+template std::string_view read_plain_lines(std::string_view, char, DecimalMark, std::span<std::vector<std::uint64_t>>);
+
 bool is_number(std::string_view text, DecimalMark mark) {
   double value = 0;
   return read_decimal(text, symbol_of(mark), value) || read_plain(plain_spelling(text, mark), value);
@@ -202,6 +245,18 @@ std::optional<DecimalMark> proven_mark(std::string_view text) {
     return std::nullopt;
   }
   return fits_point ? DecimalMark::point : DecimalMark::comma;
+}
+
+std::optional<bool> parse_bit(std::string_view text) {
+  if (is_word(text, "true") || is_word(text, "false")) {
+    return text.size() == 4;
+  }
+  double value = 0;
+  const bool is_read = read_decimal(text, '.', value) || (proven_mark(text) && read_decimal(text, ',', value));
+  if (!is_read || (text.size() > 1 && is_digit(text[0]) && is_digit(text[1])) || (value != 0 && value != 1)) {
+    return std::nullopt;
+  }
+  return value == 1;
 }
 
 bool is_nonzero(std::string_view text) {

@@ -15,7 +15,7 @@ Rows::Rows(const Source& source, std::string_view text, Dialect dialect)
     : source_(source),
       at_(text.data()),
       end_(text.data() + text.size()),
-      comment_(dialect.comment),
+      dialect_(dialect),
       merges_(dialect.separators.find(' ') != std::string_view::npos) {
   roles_[' '] = roles_['\t'] = Role::padding;
   roles_['\n'] = roles_['\r'] = Role::line_end;
@@ -29,7 +29,7 @@ bool Rows::next() {
   while (cells_.empty() && at_ != end_) {
     if (role(*at_) == Role::line_end) {
       ++at_;
-    } else if (at_comment()) {
+    } else if (!continues_ && (*at_ == ' ' || *at_ == dialect_.comment) && at_comment()) {
       at_ = std::find_if(at_, end_, [this](char c) { return role(c) == Role::line_end; });
     } else {
       split_line();
@@ -43,13 +43,13 @@ bool Rows::at_comment() const {
   while (first != end_ && *first == ' ') {
     ++first;
   }
-  if (first == end_ || *first != comment_) {
+  if (first == end_ || *first != dialect_.comment) {
     return false;
   }
   // Rows that start with "#1" or "#N/A" are data, and skipping them would change the result unseen.
   const std::string_view text(first, end_);
   const std::string_view word = text.substr(0, text.find_first_of(" \t,;\r\n"));
-  return comment_ != '#' || !(is_spreadsheet_error(word) || (word.size() > 1 && is_digit(word[1])));
+  return dialect_.comment != '#' || !(is_spreadsheet_error(word) || (word.size() > 1 && is_digit(word[1])));
 }
 
 const char* Rows::closing_quote(const char* opening) const {
@@ -64,9 +64,17 @@ const char* Rows::closing_quote(const char* opening) const {
   source_.fail_at({opening, 1}, "this quote is never closed; the file may be cut short");
 }
 
+bool Rows::content_follows(const char* at) const {
+  while (at != end_ && (role(*at) == Role::padding || (merges_ && role(*at) == Role::separator))) {
+    ++at;
+  }
+  return at != end_ && role(*at) == Role::content;
+}
+
 void Rows::split_line() {
   const char* at = at_;
   const char* const end = end_;
+  continues_ = false;
   for (;; ++at) {
     while (at != end && role(*at) == Role::padding) {
       ++at;
@@ -91,10 +99,17 @@ void Rows::split_line() {
     if (at == end || role(*at) == Role::line_end) {
       break;
     }
+    // Cutting only before content keeps empty cells and the line's end in the same piece as the cell before them.
+    if (cells_.size() >= dialect_.most_cells && first != last && content_follows(at + 1)) {
+      continues_ = true;
+      ++at;
+      break;
+    }
   }
   line_ = {at_, at};
   at_ = at;
-  while (!cells_.empty() && cells_.back().empty()) {
+  // Data frames write a missing value in a single column as a bare pair of quotes, to tell it from an empty row.
+  while (!cells_.empty() && cells_.back().empty() && line_ != "\"\"") {
     cells_.pop_back();
   }
 }

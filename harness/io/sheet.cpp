@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <type_traits>
+#include <utility>
 
 #include <samebits/error.hpp>
 
@@ -22,8 +23,8 @@ DecimalMark find_decimal_mark(const Source& source, const Layout& layout) {
     return DecimalMark::point;
   }
   for (Rows rows(source, layout.data, layout.dialect); rows.next();) {
-    for (const std::size_t column : layout.numbers) {
-      if (const auto mark = proven_mark(rows.cell(column))) {
+    for (std::size_t i = 0; i < (layout.is_one_row ? rows.cells().size() : layout.numbers.size()); ++i) {
+      if (const auto mark = proven_mark(rows.cell(layout.is_one_row ? i : layout.numbers[i]))) {
         return *mark;
       }
     }
@@ -31,21 +32,74 @@ DecimalMark find_decimal_mark(const Source& source, const Layout& layout) {
   return has_semicolons ? DecimalMark::unknown : DecimalMark::presumed_point;
 }
 
-bool parse_spelt_bit(const Source& source, std::string_view cell) {
-  if (is_word(cell, "true") || is_word(cell, "false")) {
-    return cell.size() == 4;
+template <class T>
+T parse_cell(const Source& source, std::string_view cell, DecimalMark mark) {
+  try {
+    return parse_number<T>(cell, mark);
+  } catch (const InputError& error) {
+    source.fail_at(cell, error.what());
   }
-  // With a leading zero or three decimals after a comma, it may be a string of bits or a thousand.
-  const DecimalMark mark = proven_mark(cell).value_or(DecimalMark::point);
-  if (is_number(cell, mark) && (cell.size() < 2 || !is_digit(cell[1]))) {
-    try {
-      const auto value = parse_number<double>(cell, mark);
-      if (value == 0 || value == 1) {
-        return value == 1;
+}
+
+/// Growing by doubling would touch twice the memory, which takes longer than the parsing. So once a part of the data
+/// has shown how many bytes a number takes, this makes room for all of it.
+template <class T>
+void make_room(std::vector<T>& numbers, const Layout& layout, const Rows& rows) {
+  const double share = 1 - static_cast<double>(rows.rest().size()) / static_cast<double>(layout.data.size());
+  const double expected = static_cast<double>(numbers.size()) / share;
+  if (expected > static_cast<double>(numbers.capacity())) {
+    numbers.reserve(static_cast<std::size_t>(1.25 * expected));
+  }
+}
+
+template <class T>
+Columns<T> read_down(const Source& source, const Layout& layout, DecimalMark mark) {
+  Columns<T> columns(layout.numbers.size());
+  const std::string_view separators = layout.dialect.separators;
+  // An unquoted comma cannot both separate cells and mark decimals.
+  const bool may_be_plain = layout.width == columns.size() && !(separators == "," && mark == DecimalMark::comma);
+  std::string_view last_line;
+  for (Rows rows(source, layout.data, layout.dialect); rows.next();) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      columns[i].push_back(parse_cell<T>(source, rows.cell(layout.numbers[i]), mark));
+      if (columns[i].size() % 4096 == 1 && columns[i].size() > 1) {
+        make_room(columns[i], layout, rows);
       }
-    } catch (const InputError& error) {
-      source.fail_at(cell, error.what());
     }
+    if (rows.continues()) {
+      source.fail_at(rows.line(), "this row is far longer than the others");
+    }
+    layout.check_row(source, rows);
+    last_line = rows.line();
+    if (may_be_plain) {
+      rows.skip_to(read_plain_lines<T>(rows.rest(), separators.empty() ? '\n' : separators[0], mark, columns));
+    }
+  }
+  layout.check_last_row(source, last_line);
+  return columns;
+}
+
+template <class T>
+Columns<T> read_across(const Source& source, const Layout& layout, DecimalMark mark) {
+  Columns<T> columns(1);
+  Rows rows(source, layout.data, layout.dialect);
+  std::size_t first = layout.numbers[0];
+  do {
+    rows.next();
+    for (const std::string_view cell : rows.cells().subspan(std::exchange(first, 0))) {
+      columns[0].push_back(parse_cell<T>(source, cell, mark));
+    }
+    make_room(columns[0], layout, rows);
+  } while (rows.continues());
+  if (rows.next()) {
+    source.fail_at(rows.line(), "expected one column or one row of numbers, but here is a second row");
+  }
+  return columns;
+}
+
+bool parse_spelt_bit(const Source& source, std::string_view cell) {
+  if (const auto bit = parse_bit(cell)) {
+    return *bit;
   }
   source.fail_at(cell, cell.empty() ? "a 0 or 1 is missing" : fmt::format("{} is not 0 or 1", in_quotes(cell)));
 }
@@ -67,30 +121,14 @@ template <class T>
 Columns<T> parse_sheet_columns(const Source& source, std::size_t count) {
   const Content vector = std::is_integral_v<T> ? Content::whole_numbers : Content::vector;
   const Layout layout = find_layout(source, count == 1 ? vector : Content::table);
-  if (layout.numbers.size() != count && (count != 1 || !layout.is_one_row)) {
+  if (layout.numbers.size() != count && (count != 1 || !layout.is_one_row || layout.numbers.empty())) {
     source.fail_at(
         layout.data,
         fmt::format("expected {} of numbers, but found {}", count == 1 ? "one column or one row" : "two columns",
                     layout.numbers.size() == 1 ? "one column" : fmt::format("{} columns", layout.numbers.size())));
   }
   const DecimalMark mark = find_decimal_mark(source, layout);
-  Columns<T> columns(count);
-  Rows rows(source, layout.data, layout.dialect);
-  std::string_view last_line;
-  while (rows.next()) {
-    for (std::size_t i = 0; i < layout.numbers.size(); ++i) {
-      const std::string_view cell = rows.cell(layout.numbers[i]);
-      try {
-        columns[count == 1 ? 0 : i].push_back(parse_number<T>(cell, mark));
-      } catch (const InputError& error) {
-        source.fail_at(cell, error.what());
-      }
-    }
-    layout.check_row(source, rows);
-    last_line = rows.line();
-  }
-  layout.check_last_row(source, last_line);
-  return columns;
+  return layout.numbers.size() == count ? read_down<T>(source, layout, mark) : read_across<T>(source, layout, mark);
 }
 
 template Columns<float> parse_sheet_columns(const Source&, std::size_t);

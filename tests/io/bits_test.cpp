@@ -24,6 +24,18 @@ TEST(Matrix, ReadsTheSameInEveryForm) {
   expect_all_read_as(matrix_of, Strings{"1"}, {"1", "1.0\n", "true"});
 }
 
+TEST(Matrix, CountsItsColumnsUnderAVeryLongHeading) {
+  constexpr std::size_t size = 1100;
+  std::string names;
+  std::string rows;
+  for (std::size_t i = 0; i < size; ++i) {
+    names += "node,";
+    rows += "1,";
+  }
+  rows += '\n';
+  expect_refusals(matrix_of, {{names + '\n' + rows + rows, "it has 2 rows and 1100 columns"}});
+}
+
 TEST(MatrixMarket, MirrorsEverySymmetry) {
   expect_all_read_as(matrix_of, Strings{"010", "101", "010"},
                      {

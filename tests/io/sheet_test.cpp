@@ -70,6 +70,18 @@ TEST(Vector, IsOneColumnOrOneRow) {
        "\"\",\"x\"\n\"1\",54.1\n\"2\",21\n\"3\",8.5\n", "2024 report\n\nx1\n54.1\n21\n8.5\n", "a,b,c\n54.1,21,8.5\n"});
 }
 
+TEST(Vector, MayBeOneVeryLongRow) {
+  std::string text;
+  std::vector<double> expected;
+  for (int i = 0; i < 10000; ++i) {
+    text += std::to_string(i) + "; ";
+    expected.push_back(i);
+  }
+  expected.push_back(0.5);
+  expect_all_read_as(vector_of<double>, expected, {text + "0,5", "Values\n" + text + "0.5;;\n\n"});
+  expect_refusals(vector_of<double>, {{text + "\n" + text, "line 2, column 1"}, {text + ";1", "a number is missing"}});
+}
+
 TEST(Vector, NeverDropsAMistypedFirstRowAsAHeading) {
   for (const std::string slip :
        {"5x4", "l2", "O.5", "x54.1", "about 54", "54 EUR", "$54", "n/a", "#N/A", "(5)", "#5"}) {
@@ -83,6 +95,7 @@ TEST(Vector, RefusesWhatItWouldOtherwiseMisread) {
                                          {"1,5", "ambiguous"},
                                          {"x,y\n54,1\n21,5\n", "found 2 columns"},
                                          {"1 2 3\n4 5 6\n", "found 3 columns"},
+                                         {"x\n1\n\"\"\n3\n", "line 3, column 2: a number is missing"},
                                          {"1,,3", "column 3: a number is missing"},
                                          {"one,2,3", "'one' is not a number"},
                                          {"1\n2\n3\n4 567\n", "line 4"},
@@ -106,25 +119,25 @@ TEST(Vector, FloatsAreRoundedOnceAndKeepTheirSpecialValues) {
 }
 
 TEST(NumberList, IsExactUpToTheLargest64BitNumber) {
-  expect_all_read_as(vector_of<std::uint64_t>, Wholes{18446744073709551615U, 499903, 1000000},
-                     {"18446744073709551615\n499903\n1000000\n", "2^64-1, 0x7a0bf, 1e6",
-                      "n\n18,446,744,073,709,551,615\n499,903\n1,000,000\n",
-                      "18446744073709551615.0 4.999030000000000000e+05 1_000_000"});
+  expect_all_read_as(
+      vector_of<std::uint64_t>, Wholes{18446744073709551615U, 499903, 1000000},
+      {"18446744073709551615\n499903\n1000000\n", "2^64-1, 0x7a0bf, 1e6",
+       "1.8446744073709551615E+19 499903 1.000000E+06", "n\n18,446,744,073,709,551,615\n499,903\n1,000,000\n",
+       "18446744073709551615.0 4.999030000000000000e+05 1_000_000"});
   EXPECT_EQ(vector_of<std::uint64_t>("2,3"), (Wholes{2, 3}));
 }
 
 TEST(NumberList, IsNeverRounded) {
-  expect_refusals(vector_of<std::uint64_t>,
-                  {
-                      {"7\n1.84467E+19\n", "line 2, column 1: '1.84467E+19' has lost digits"},
-                      {"7\n1E+12\n", "has lost digits"},
-                      {"9.007199254740992000e+15", "has lost digits"},
-                      {"7\n18446744073709551616\n", "line 2"},
-                      {"7\n2.5\n", "line 2"},
-                      {"7\n-3\n", "line 2"},
-                      {"7\nnan\n", "line 2"},
-                      {"499,903", "ambiguous"},
-                  });
+  expect_refusals(vector_of<std::uint64_t>, {
+                                                {"7\n1.84467E+19\n", "line 2, column 1: '1.84467E+19' has lost digits"},
+                                                {"7\n1E+12\n", "has lost digits"},
+                                                {"9.007199254740992000e+15", "has lost digits"},
+                                                {"7\n18446744073709551616\n", "line 2"},
+                                                {"7\n2.5\n", "line 2"},
+                                                {"7\n-3\n", "line 2"},
+                                                {"7\nnan\n", "line 2"},
+                                                {"499,903", "ambiguous"},
+                                            });
 }
 
 TEST(ListParameter, ReadsItsItemsAsTextAndNamesTheKeyOnError) {
