@@ -55,7 +55,6 @@ Problem define(const Params& params) {
   if (params.given("matrix")) {
     const auto matrix = std::make_shared<const BitRows>(read_matrix(params.text("matrix")));
     shape.n = matrix->rows;
-    if (shape.n == 0) throw InputError(params.text("matrix") + ": the matrix has no rows", "matrix");
     problem.generate = [matrix](std::uint64_t /*seed*/, Arrays& inputs) {
       std::ranges::copy(matrix->words, inputs.get<std::uint64_t>("matrix").begin());
     };

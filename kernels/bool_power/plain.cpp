@@ -28,14 +28,18 @@ void multiply_per_element(const Run& run, const Product& product) {
   std::uint8_t* entries = run.scratch<std::uint8_t>("entries").data();
   Kokkos::parallel_for(
       "bool_power::per_element", each_of(run, shape.n * shape.n), KOKKOS_LAMBDA(std::uint64_t index) {
-        const std::uint64_t row = index / shape.n;
+        const std::uint64_t* row = product.left + index / shape.n * shape.row_words();
         const std::uint64_t column = index % shape.n;
-        unsigned any = 0;
-        for (std::uint64_t k = 0; k < shape.n; ++k) {
-          any |= static_cast<unsigned>(shape.get(product.left, row, k)) &
-                 static_cast<unsigned>(shape.get(product.right, k, column));
+        const std::uint64_t* below = product.right + column / 64;
+        std::uint64_t any = 0;
+        for (std::uint64_t first = 0; first < shape.n; first += 64) {
+          std::uint64_t left = row[first / 64];
+          const auto terms = static_cast<unsigned>(shape.n - first < 64 ? shape.n - first : 64);
+          for (unsigned term = 0; term < terms; ++term, left >>= 1U, below += shape.row_words()) {
+            any |= left & (*below >> (column % 64));
+          }
         }
-        entries[index] = static_cast<std::uint8_t>(any);
+        entries[index] = static_cast<std::uint8_t>(any & 1U);
       });
   pack_entries(run, product, entries);
 }

@@ -1,0 +1,235 @@
+// The host side of `bool_power`: the reference against the definition, the patterns, the plans and the wording.
+#include "bool_power/bool_power.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <samebits/random.hpp>
+
+#include "bool_power/packed.hpp"
+#include "bool_power/patterns.hpp"
+#include "bool_power/reference.hpp"
+
+namespace samebits::kernels::bool_power {
+namespace {
+
+using Matrix = std::vector<std::uint64_t>;
+
+constexpr std::uint64_t highest_power = ~std::uint64_t{0};
+constexpr std::array every_pattern{Pattern::random, Pattern::symmetric, Pattern::dense};
+constexpr Target hopper{.backend = Backend::cuda, .units = 132, .warp_size = 32, .architecture = 90};
+
+Matrix generated(const Shape& shape, Pattern pattern, std::uint64_t seed = 1) {
+  Matrix matrix(shape.words());
+  generate_matrix(shape, pattern, seed, matrix);
+  return matrix;
+}
+
+Matrix raised(const Shape& shape, const Matrix& matrix) {
+  Matrix result(shape.words());
+  reference_power(shape, matrix, result);
+  return result;
+}
+
+template <class Entry>
+Matrix tabulated(const Shape& shape, const Entry& entry) {
+  Matrix matrix(shape.words());
+  for (std::uint64_t row = 0; row < shape.n; ++row) {
+    for (std::uint64_t column = 0; column < shape.n; ++column) {
+      if (entry(row, column)) shape.set(matrix.data(), row, column);
+    }
+  }
+  return matrix;
+}
+
+Matrix transposed(const Shape& shape, const Matrix& matrix) {
+  return tabulated(shape, [&](std::uint64_t i, std::uint64_t j) { return shape.get(matrix.data(), j, i); });
+}
+
+bool entry_of_product(const Shape& shape, const Matrix& left, const Matrix& right, std::uint64_t i, std::uint64_t j) {
+  for (std::uint64_t k = 0; k < shape.n; ++k) {
+    if (shape.get(left.data(), i, k) && shape.get(right.data(), k, j)) return true;
+  }
+  return false;
+}
+
+double true_share(const Shape& shape, const Matrix& matrix) {
+  double count = 0;
+  for (const std::uint64_t word : matrix) count += std::popcount(word);
+  return count / static_cast<double>(shape.n * shape.n);
+}
+
+Problem problem_for(std::uint64_t n, std::uint64_t power) {
+  const Kernel kernel = bool_power_kernel();
+  return kernel.define(Params({{"n", {std::to_string(n)}}, {"power", {std::to_string(power)}}}, kernel.params));
+}
+
+Plan plan_for(const std::string& variant, const Problem& problem, const Target& target) {
+  const Kernel kernel = bool_power_kernel();
+  return std::ranges::find(kernel.variants, variant, &Variant::name)->plan(problem, target);
+}
+
+TEST(BoolPowerReference, EqualsMultiplyingOneFactorAtATime) {
+  for (const std::uint64_t n : {1U, 2U, 31U, 65U}) {
+    const Matrix matrix = generated({n, 11}, Pattern::random);
+    Matrix expected = tabulated({n, 0}, std::equal_to{});
+    for (Shape shape{n, 0}; shape.power <= 13; ++shape.power) {
+      ASSERT_EQ(raised(shape, matrix), expected) << "n " << n << ", power " << shape.power;
+      expected = tabulated(shape, [&](auto i, auto j) { return entry_of_product(shape, expected, matrix, i, j); });
+    }
+  }
+}
+
+TEST(BoolPowerReference, IsRightAcrossItsBlocks) {
+  const Shape shape{2200, 2};
+  const Matrix matrix = generated(shape, Pattern::random);
+  const Matrix square = raised(shape, matrix);
+  const Random random(7);
+  for (std::uint64_t row = 0; row < shape.n; ++row) {
+    const std::uint64_t column = random.below(row, shape.n);
+    ASSERT_EQ(shape.get(square.data(), row, column), entry_of_product(shape, matrix, matrix, row, column)) << row;
+  }
+}
+
+TEST(BoolPowerReference, TurnsACycleByEveryDigitOfAHugePower) {
+  const auto turned = [](std::uint64_t by) {
+    return tabulated({67, 0}, [by](std::uint64_t i, std::uint64_t j) { return (i + by % 67) % 67 == j; });
+  };
+  for (const std::uint64_t power : {std::uint64_t{67}, std::uint64_t{1} << 63U, highest_power}) {
+    EXPECT_EQ(raised({67, power}, turned(1)), turned(power)) << power;
+  }
+}
+
+TEST(BoolPowerPatterns, NoPowerIsAllTrueOrAllFalse) {
+  for (const Pattern pattern : every_pattern) {
+    for (std::uint64_t n = 2; n <= 20; ++n) {
+      for (const std::uint64_t power : std::array<std::uint64_t, 7>{0, 1, 2, 3, 8, 65, highest_power}) {
+        const Shape shape{n, power};
+        EXPECT_THAT(true_share(shape, raised(shape, generated(shape, pattern, n + power))),
+                    testing::AllOf(testing::Gt(0), testing::Lt(1)))
+            << "n " << n << ", power " << power;
+      }
+    }
+  }
+}
+
+TEST(BoolPowerPatterns, PowersAreAboutHalfTrue) {
+  for (const Pattern pattern : every_pattern) {
+    for (const std::uint64_t n : {100U, 333U}) {
+      for (const std::uint64_t power : std::array<std::uint64_t, 8>{1, 2, 3, 7, 50, 166, 1000, highest_power}) {
+        const Shape shape{n, power};
+        EXPECT_NEAR(true_share(shape, raised(shape, generated(shape, pattern))), 0.5, 0.15)
+            << "n " << n << ", power " << power;
+      }
+    }
+  }
+}
+
+TEST(BoolPowerPatterns, UnsymmetricPowersExposeATransposeAndSwappedRows) {
+  for (const Pattern pattern : {Pattern::random, Pattern::dense}) {
+    for (const std::uint64_t n : {2U, 3U, 17U, 200U}) {
+      for (const std::uint64_t power : std::array<std::uint64_t, 5>{1, 2, 7, 30, highest_power}) {
+        const Shape shape{n, power};
+        const Matrix result = raised(shape, generated(shape, pattern));
+        EXPECT_NE(result, transposed(shape, result)) << "n " << n << ", power " << power;
+        std::set<Matrix> distinct_rows;
+        for (std::uint64_t row = 0; row < n; ++row) {
+          const std::uint64_t* first = &result[row * shape.row_words()];
+          distinct_rows.emplace(first, first + shape.row_words());
+        }
+        EXPECT_GE(distinct_rows.size(), n * 9 / 10) << "n " << n << ", power " << power;
+      }
+    }
+  }
+}
+
+TEST(BoolPowerPatterns, ARandomMatrixExposesAPowerThatIsOffByOne) {
+  for (const std::uint64_t power : {2U, 7U, 64U, 100U}) {
+    const Matrix matrix = generated({200, power}, Pattern::random);
+    EXPECT_NE(raised({200, power}, matrix), raised({200, power - 1}, matrix)) << power;
+    EXPECT_NE(raised({200, power}, matrix), raised({200, power + 1}, matrix)) << power;
+  }
+}
+
+TEST(BoolPowerPatterns, SymmetricOnesAreSymmetricWithNoSpareBitSet) {
+  for (const Shape shape : {Shape{2, 1}, Shape{70, 1}, Shape{70, 2}, Shape{131, 1001}}) {
+    const Matrix matrix = generated(shape, Pattern::symmetric);
+    EXPECT_EQ(matrix, transposed(shape, matrix));
+  }
+}
+
+TEST(BoolPowerPatterns, DenseOnesAreAQuarterTrue) {
+  EXPECT_NEAR(true_share({1100, 2}, generated({1100, 2}, Pattern::dense)), 0.25, 0.01);
+}
+
+// Reports are compared by input digest, so a change here would make old reports incomparable.
+TEST(BoolPowerPatterns, KeepTheirBitsFromReleaseToRelease) {
+  const auto fingerprint = [](std::uint64_t seed) {
+    std::uint64_t sum = 0;
+    for (const Pattern pattern : every_pattern) {
+      for (const Shape shape : {Shape{9, 2}, Shape{600, 1}, Shape{600, 2}, Shape{600, 40}, Shape{600, 5001}}) {
+        for (const std::uint64_t word : generated(shape, pattern, seed)) sum = mix(sum + word + 1);
+      }
+    }
+    return sum;
+  };
+  EXPECT_EQ(fingerprint(1), 12451748015326540590U);
+  EXPECT_NE(fingerprint(2), fingerprint(1));
+}
+
+TEST(BoolPowerWords, NameTheRowAndColumn) {
+  const Problem problem = problem_for(100, 2);
+  const auto words_for = [&](std::uint64_t expected, std::uint64_t actual) {
+    return problem.describe({}, {.index = 11, .expected = expected, .actual = actual});
+  };
+  EXPECT_THAT(words_for(0x41, 0x01), testing::FieldsAre("row 5, column 70", "true", "false"));
+  EXPECT_THAT(words_for(0, 0x122),
+              testing::FieldsAre("row 5, column 65 (and 2 more up to column 72)", "false", "true"));
+  EXPECT_EQ(words_for(0, std::uint64_t{1} << 36U).where, "row 5, the spare bits after column 99");
+}
+
+TEST(BoolPowerWords, SpareBitsAreNoTrueEntries) {
+  const Problem problem = problem_for(100, 2);
+  Arrays outputs(problem.outputs);
+  std::ranges::fill(outputs.get<std::uint64_t>("power"), ~std::uint64_t{0});
+  EXPECT_EQ(std::get<std::uint64_t>(problem.summarise(outputs).at(0).value), 100U * 100U);
+}
+
+TEST(BoolPowerPlans, TheTensorVariantNeedsItsInstruction) {
+  const Problem problem = problem_for(100, 2);
+  EXPECT_EQ(plan_for("tensor", problem, hopper).impossible, "");
+  for (const Target& target :
+       {Target{}, Target{.backend = Backend::hip}, Target{.backend = Backend::cuda, .architecture = 75}}) {
+    EXPECT_THAT(plan_for("tensor", problem, target).impossible, testing::HasSubstr("8.0 or newer"));
+  }
+}
+
+TEST(BoolPowerPlans, SlowVariantsStandBackFromLargeProductsOnly) {
+  for (const char* variant : {"per_element", "gemm"}) {
+    EXPECT_NE(plan_for(variant, problem_for(4096, 2), {}).unsuited, "");
+    EXPECT_EQ(plan_for(variant, problem_for(4096, 1), {}).unsuited, "");
+    EXPECT_EQ(plan_for(variant, problem_for(4096, 2), hopper).unsuited, "");
+  }
+}
+
+TEST(BoolPowerPlans, PackedTilesCoverTheMatrixAndFeedEveryThread) {
+  for (const int threads : {1, 2, 3, 16, 96}) {
+    for (std::uint64_t n = 1; n < 40000; n += 1 + n / 7) {
+      const PackedLayout layout = packed_layout({n, 2}, {.units = threads});
+      ASSERT_LE(layout.tile_rows, cpu_most_tile_rows);
+      ASSERT_GE(layout.padded_rows, blocks_of(n, 32) * 32);
+      ASSERT_LT(layout.padded_rows - layout.tile_rows, n);
+      ASSERT_GE(layout.tiles, n >= 4096 ? static_cast<std::uint64_t>(threads) * 8 / 9 : 1) << n;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace samebits::kernels::bool_power
