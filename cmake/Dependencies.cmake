@@ -1,16 +1,10 @@
 # Finds the libraries that host code uses. scripts/lib/packages.sh names their Debian packages.
-find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/LinkedLibraries.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(CLI11 REQUIRED)
-find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(FastFloat REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(Boost CONFIG REQUIRED)
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 
 # Defines the target NAME::NAME for a header-only library that ships no package file.
 function(samebits_find_headers name header)

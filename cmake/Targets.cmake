@@ -15,6 +15,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(SAMEBITS_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
@@ -51,6 +52,8 @@ function(samebits_fill_target name)
     message(FATAL_ERROR "${name}: expected SOURCES, DEVICE_SOURCES or LINK before ${arg_UNPARSED_ARGUMENTS}")
   endif()
   target_sources(${name} PRIVATE ${arg_SOURCES})
+  # Users of the installed libraries have no need of the header-only ones that went into them.
+  list(TRANSFORM arg_LINK REPLACE "^(Boost|CLI11|FastFloat|nlohmann_json|Random123|mustache)::.*" "$<BUILD_INTERFACE:\\0>")
   target_link_libraries(${name} PUBLIC ${arg_LINK})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/harness/include ${PROJECT_SOURCE_DIR}/harness
                                              ${PROJECT_SOURCE_DIR}/kernels)

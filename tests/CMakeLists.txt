@@ -3,7 +3,7 @@ samebits_add_folders(core io machine report supervisor)
 if(NOT SAMEBITS_WORKER)
   return()
 endif()
-samebits_add_folders(worker kernels faults)
+samebits_add_folders(worker simple kernels faults)
 
 # The system's interpreter comes first, since it is the one that sees the distribution's pytest and jsonschema.
 find_program(SAMEBITS_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -84,6 +84,8 @@ build_kokkos() {
     quietly cmake -S "$work/$library" -B "$work/$library.build" "${options[@]}"
     quietly cmake --build "$work/$library.build" --parallel "$jobs" --target install
   done
+  cp "$work/kokkos/LICENSE" "$prefix/LICENSE.kokkos"
+  cp "$work/kokkos-kernels/LICENSE" "$prefix/LICENSE.kokkos-kernels"
   rm -rf "$work"
   touch "$prefix/complete"
 }
