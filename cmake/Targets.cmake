@@ -19,6 +19,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(SAMEBITS_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+if(CMAKE_UNITY_BUILD)
+  # GCC takes the files that a unity file includes for headers, and so objects to their anonymous namespaces.
+  list(APPEND SAMEBITS_WARNINGS -Wno-subobject-linkage -Wno-unknown-warning-option)
+endif()
 if(SAMEBITS_WERROR)
   list(APPEND SAMEBITS_WARNINGS -Werror)
 endif()

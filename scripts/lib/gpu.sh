@@ -8,8 +8,8 @@ require_nvcc() {
   have nvcc && return
   have micromamba || die "nvcc was not found. Install the CUDA toolkit (12 or newer) and put its bin folder on the PATH."
   say "Installing conda-forge's CUDA compiler in $toolkit"
-  quietly micromamba create --yes --prefix "$toolkit" --channel conda-forge cuda-version=13.0 cuda-nvcc-impl \
-    cuda-cudart-dev cuda-driver-dev cuda-nvml-dev
+  quietly micromamba create --yes --prefix "$toolkit" --channel conda-forge cuda-version=12.9 cuda-nvcc-impl \
+    cuda-cudart-dev cuda-driver-dev
 }
 
 require_hipcc() {
