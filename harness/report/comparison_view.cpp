@@ -131,12 +131,12 @@ Document comparison_document(const Comparison& comparison, const std::string& ol
 
   add_section(document, differences_section(comparison, old_path, new_path));
   add_section(document, {.title = {"Findings"}, .table = changes_table(comparison, changes)});
+  add_section(document, timeline_section(*comparison.after, "Timeline of the new report"));
   for (const Change& change : comparison.changes) {
     document.checks.push_back(change_check(change, comparison));
     add_section(document, document.checks.back().details);
   }
   add_section(document, timeline_section(*comparison.before, "Timeline of the old report"));
-  add_section(document, timeline_section(*comparison.after, "Timeline of the new report"));
   add_section(document, paired_timing_section(comparison));
   return document;
 }

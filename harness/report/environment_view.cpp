@@ -134,6 +134,13 @@ std::string device_text(const Device& device) {
                  prefixed("driver ", device.driver), device.runtime});
 }
 
+std::string build_text(const Environment& environment) {
+  const BuildInfo& build = environment.build;
+  return joined({prefixed("samebits ", joined({build.version, build.commit}, " ")), prefixed("Kokkos ", build.kokkos),
+                 build.device_compiler, environment.jit ? "kernels " + device_code_text(environment) : "",
+                 prefixed("worker ", environment.worker)});
+}
+
 std::string injection_text(const Report& report) {
   if (!report.injection) {
     return "";
@@ -143,16 +150,12 @@ std::string injection_text(const Report& report) {
 
 Section environment_section(const Report& report) {
   const Environment& environment = report.environment;
-  const BuildInfo& build = environment.build;
   Section section{.title = {"Environment"}};
   for (const Device& device : environment.devices) {
     add_fact(section, device.id, device_text(device));
   }
   add_fact(section, "label", environment.label);
-  add_fact(section, "build",
-           joined({prefixed("samebits ", joined({build.version, build.commit}, " ")), prefixed("Kokkos ", build.kokkos),
-                   build.device_compiler, environment.jit ? "kernels " + device_code_text(environment) : "",
-                   prefixed("worker ", environment.worker)}));
+  add_fact(section, "build", build_text(environment));
   add_fact(section, spoken(report.command),
            joined({fmt::format("seed {}", report.seed), environment.host,
                    environment.rank ? fmt::format("rank {}", *environment.rank) : "", environment.os, report.started,

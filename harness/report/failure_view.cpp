@@ -177,6 +177,7 @@ Section failure_section(const Result& result, const Report* report) {
   add_fact(section, "case", case_text(result));
   if (const Device* device = report != nullptr ? find_device(*report, result.device) : nullptr) {
     add_fact(section, "device", device_text(*device));
+    add_fact(section, "build", joined({build_text(report->environment), report->environment.os}));
   }
   add_lines(section, "worker log", log_tail(result.worker_log), true);
   add_lines(section, "replay", {result.replay}, true);

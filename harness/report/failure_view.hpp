@@ -6,7 +6,7 @@
 
 namespace samebits {
 
-/// Also serves a result that ended in an error. With `report`, it names the device, the driver and any injection.
+/// Also serves a result that ended in an error. With `report`, it names the device, the driver and the build.
 Section failure_section(const Result& result, const Report* report);
 
 /// A result as a CI system should list it when nothing excuses its failure.

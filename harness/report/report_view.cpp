@@ -205,12 +205,13 @@ Document report_document(const Report& report) {
   add_section(document, environment_section(report));
   add_section(document, results_section(report));
   add_section(document, skipped_section(report));
+  add_section(document, timeline_section(report, "Timeline"));
   for (const Result& result : report.results) {
     document.checks.push_back(result_check(result, report));
     add_section(document, document.checks.back().details);
   }
   add_section(document, health_section(report));
-  add_section(document, timeline_section(report, "Timeline"));
+
   add_section(document, timing_section(timing_chart(report), "batch"));
   return document;
 }

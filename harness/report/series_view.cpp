@@ -135,7 +135,7 @@ Section columns_section(const Series& series, const std::vector<ExitStatus>& sta
                                         {"device"},
                                         {"driver"},
                                         {"verdict"},
-                                        {"what differs from the row above", Layout::prose}}}};
+                                        {"what else differs from the row above", Layout::prose}}}};
   const Report* previous = &series.file_of(0).report;
   for (std::size_t column = 0; column < series.columns.size(); ++column) {
     const bool is_end = column == 0 || column + 1 == series.columns.size();
@@ -147,7 +147,7 @@ Section columns_section(const Series& series, const std::vector<ExitStatus>& sta
     const ReportFile& file = series.file_of(column);
     std::vector<std::string> changes;
     for (const auto& [setting, values] : differing_settings({previous, &file.report})) {
-      changes.push_back(setting == "label" ? "" : setting + " " + shown_setting(values[1]));
+      changes.push_back(setting == "label" || setting == "driver" ? "" : setting + " " + shown_setting(values[1]));
     }
     previous = &file.report;
     section.table.rows.push_back({{std::to_string(column + 1)},
