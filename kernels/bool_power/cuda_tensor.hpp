@@ -27,7 +27,8 @@ KOKKOS_INLINE_FUNCTION unsigned shared_address(const void* pointer) {
 #define SAMEBITS_PTX(...)
 #endif
 
-#define SAMEBITS_FOUR(array, at) "+r"(array[at]), "+r"(array[(at) + 1]), "+r"(array[(at) + 2]), "+r"(array[(at) + 3])
+#define SAMEBITS_FOUR(array, at) \
+  "+r"((array)[at]), "+r"((array)[(at) + 1]), "+r"((array)[(at) + 2]), "+r"((array)[(at) + 3])
 #define SAMEBITS_SIXTEEN(array, at)                                                         \
   SAMEBITS_FOUR(array, at), SAMEBITS_FOUR(array, (at) + 4), SAMEBITS_FOUR(array, (at) + 8), \
       SAMEBITS_FOUR(array, (at) + 12)

@@ -10,8 +10,8 @@ namespace {
 void arrange_packed(const Run& run, const Product& product, const PackedFactors& factors) {
   constexpr unsigned strip_words = on_gpu ? gpu_strip_words : cpu_strip_words;
   const PackedLayout layout = factors.layout;
-  Kokkos::parallel_for(
-      "bool_power::arrange", each_of(run, layout.strips * layout.padded_rows), KOKKOS_LAMBDA(std::uint64_t index) {
+  for_each_index(
+      "bool_power::arrange", run, layout.strips * layout.padded_rows, KOKKOS_LAMBDA(std::uint64_t index) {
         const std::uint64_t strip = index / layout.padded_rows;
         const std::uint64_t row = index % layout.padded_rows;
         const std::uint64_t row_words = product.shape.row_words();
@@ -124,7 +124,7 @@ void multiply_packed(const Run& run, const Product& product) {
   teams.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(gpu_table_bytes)));
   Kokkos::parallel_for("bool_power::packed", lightweight(teams), PackedTeams{product, factors});
 #else
-  Kokkos::parallel_for("bool_power::packed", each_of(run, factors.layout.tiles), [&](std::uint64_t rank) {
+  for_each_index("bool_power::packed", run, factors.layout.tiles, [&](std::uint64_t rank) {
     const std::uint64_t tile = product.tile_at(rank);
     multiply_tile_on_cpu(product.shape, factors, tile, product.result);
     product.record(tile);

@@ -10,8 +10,8 @@ namespace {
 /// Packs n * n numbers into the product's result: true where a number is at least 1.
 template <class T>
 void pack_entries(const Run& run, const Product& product, const T* entries) {
-  Kokkos::parallel_for(
-      "bool_power::pack", each_of(run, product.shape.words()), KOKKOS_LAMBDA(std::uint64_t index) {
+  for_each_index(
+      "bool_power::pack", run, product.shape.words(), KOKKOS_LAMBDA(std::uint64_t index) {
         const Shape& shape = product.shape;
         const T* row = entries + index / shape.row_words() * shape.n;
         const std::uint64_t first = index % shape.row_words() * 64;
@@ -26,8 +26,8 @@ void pack_entries(const Run& run, const Product& product, const T* entries) {
 void multiply_per_element(const Run& run, const Product& product) {
   const Shape shape = product.shape;
   std::uint8_t* entries = run.scratch<std::uint8_t>("entries").data();
-  Kokkos::parallel_for(
-      "bool_power::per_element", each_of(run, shape.n * shape.n), KOKKOS_LAMBDA(std::uint64_t index) {
+  for_each_index(
+      "bool_power::per_element", run, shape.n * shape.n, KOKKOS_LAMBDA(std::uint64_t index) {
         const std::uint64_t* row = product.left + index / shape.n * shape.row_words();
         const std::uint64_t column = index % shape.n;
         const std::uint64_t* below = product.right + column / 64;
@@ -51,8 +51,8 @@ void multiply_by_gemm(const Run& run, const Product& product) {
   const Matrix left(run.scratch<float>("left").data(), shape.n, shape.n);
   const Matrix right(run.scratch<float>("right").data(), shape.n, shape.n);
   const Matrix sums(run.scratch<float>("sums").data(), shape.n, shape.n);
-  Kokkos::parallel_for(
-      "bool_power::unpack", each_of(run, shape.n * shape.n), KOKKOS_LAMBDA(std::uint64_t index) {
+  for_each_index(
+      "bool_power::unpack", run, shape.n * shape.n, KOKKOS_LAMBDA(std::uint64_t index) {
         const std::uint64_t row = index / shape.n;
         const std::uint64_t column = index % shape.n;
         left(row, column) = shape.get(product.left, row, column) ? 1.0F : 0.0F;

@@ -5,8 +5,8 @@ namespace samebits::kernels::bool_power {
 namespace {
 
 void write_identity_or_copy(const Run& run, const Shape& shape, const std::uint64_t* matrix, std::uint64_t* output) {
-  Kokkos::parallel_for(
-      "bool_power::no_product", each_of(run, shape.words()), KOKKOS_LAMBDA(std::uint64_t index) {
+  for_each_index(
+      "bool_power::no_product", run, shape.words(), KOKKOS_LAMBDA(std::uint64_t index) {
         const std::uint64_t row = index / shape.row_words();
         const std::uint64_t identity = index % shape.row_words() == row / 64 ? std::uint64_t{1} << (row % 64) : 0;
         output[index] = shape.power == 0 ? identity : matrix[index];

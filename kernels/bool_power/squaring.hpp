@@ -1,6 +1,7 @@
 // Raising to a power by squaring. A variant supplies only the product of two matrices.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <samebits/run.hpp>
@@ -21,7 +22,7 @@ struct Product {
   /// Sets a row's `index`-th Word. Drops what falls outside the result, as the edges of a tile may.
   template <class Word>
   KOKKOS_INLINE_FUNCTION void store(std::uint64_t row, std::uint64_t index, Word bits) const {
-    const std::uint64_t per_row = shape.row_words() * (sizeof(std::uint64_t) / sizeof(Word));
+    const std::uint64_t per_row = shape.row_words() * (8 / sizeof(Word));
     if (row < shape.n && index < per_row) reinterpret_cast<Word*>(result)[row * per_row + index] = bits;
   }
 
@@ -36,9 +37,15 @@ struct Product {
 
 void raise_by_squaring(const Run& run, void (*multiply)(const Run& run, const Product& product));
 
-/// The indices 0..count-1 on the run's execution space.
-inline auto each_of(const Run& run, std::uint64_t count) {
-  return lightweight(Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>(run.space(), 0, count));
+/// Calls `body` for the indices 0..count-1 on the run's execution space. One launch takes 2^31 at most, because
+/// Kokkos 3 computes a GPU's stride in 32 bits and never finishes a range of 2^32.
+template <class Body>
+void for_each_index(const char* label, const Run& run, std::uint64_t count, const Body& body) {
+  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
+  constexpr std::uint64_t most = std::uint64_t{1} << 31U;
+  for (std::uint64_t first = 0; first < count; first += most) {
+    Kokkos::parallel_for(label, lightweight(Range(run.space(), first, std::min(first + most, count))), body);
+  }
 }
 
 }  // namespace samebits::kernels::bool_power

@@ -13,7 +13,8 @@
 namespace samebits::kernels::bool_power {
 namespace {
 
-constexpr unsigned panel_words = tensor_panel_bytes / 4;
+constexpr std::size_t panel_words = tensor_panel_bytes / 4;
+constexpr std::size_t stage_words = 2 * panel_words;
 
 using BitSquare = Kokkos::Array<std::uint32_t, 32>;
 
@@ -106,12 +107,13 @@ struct TensorTeams {
     const auto thread = static_cast<unsigned>(team.team_rank());
     const unsigned tile = in_bands(static_cast<unsigned>(product.tile_at(static_cast<unsigned>(team.league_rank()))));
     const auto steps = static_cast<unsigned>(tensor_steps(product.shape));
-    const std::uint32_t* next_rows = rows + std::uint64_t{tile / tiles_across} * steps * panel_words + thread * 4;
-    const std::uint32_t* next_columns = columns + std::uint64_t{tile % tiles_across} * steps * panel_words + thread * 4;
+    const unsigned own_words = thread * 4;
+    const std::uint32_t* next_rows = rows + std::uint64_t{tile / tiles_across} * steps * panel_words + own_words;
+    const std::uint32_t* next_columns = columns + std::uint64_t{tile % tiles_across} * steps * panel_words + own_words;
 
     // Past the last step the group is empty, which keeps the count of pending groups the same.
     const auto fetch = [&](unsigned step, unsigned stage) {
-      std::uint32_t* to = stages + stage * 2 * panel_words + thread * 4;
+      std::uint32_t* to = stages + stage * stage_words + own_words;
       for (unsigned word = 0; word < panel_words && step < steps; word += tensor_team_size * 4) {
         cuda::start_copy(to + word, next_rows + word);
         cuda::start_copy(to + panel_words + word, next_columns + word);
@@ -128,7 +130,7 @@ struct TensorTeams {
       cuda::await_copies<steps_ahead - 1>();
       // After this barrier the whole of this step has arrived, and nobody still reads the stage before it.
       team.team_barrier();
-      const std::uint32_t* panels = stages + stage * 2 * panel_words;
+      const std::uint32_t* panels = stages + stage * stage_words;
       cuda::start_counting(top, bottom, panels, panels + panel_words, thread);
       fetch(step + steps_ahead, spent);
       spent = stage;
@@ -147,8 +149,8 @@ struct TensorTeams {
 void multiply_on_tensor_cores(const Run& run, const Product& product) {
   std::uint32_t* rows = run.scratch<std::uint32_t>("rows").data();
   std::uint32_t* columns = run.scratch<std::uint32_t>("columns").data();
-  Kokkos::parallel_for("bool_power::panels", each_of(run, tensor_factor_words(product.shape) / 32),
-                       ArrangePanels{product, rows, columns});
+  for_each_index("bool_power::panels", run, tensor_factor_words(product.shape) / 32,
+                 ArrangePanels{product, rows, columns});
 
   const auto across = static_cast<unsigned>(blocks_of(product.shape.n, tensor_tile));
   TensorTeams::Policy teams(run.space(), static_cast<int>(across * across), static_cast<int>(tensor_team_size));
