@@ -184,7 +184,9 @@ void decode(const Json& json, T& value) {
     codec::demand(json.is_string(), "a string");
     value = json.get<std::string>();
   } else if constexpr (std::is_arithmetic_v<T>) {
-    if (!codec::read_whole(codec::decode_number_text(json), value)) {
+    if (std::is_same_v<T, double> ? json.is_number() : std::is_same_v<T, std::uint64_t> && json.is_number_unsigned()) {
+      value = json.get<T>();
+    } else if (!codec::read_whole(codec::decode_number_text(json), value)) {
       throw DecodeError(std::is_integral_v<T> ? "expected a whole number in range" : "expected a number");
     }
   } else if constexpr (std::is_enum_v<T>) {

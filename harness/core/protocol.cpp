@@ -7,7 +7,9 @@ namespace samebits {
 
 constexpr auto names(DeviceClass /*tag*/) { return word_list("any", "cpu", "gpu"); }
 constexpr auto names(Request::Kind /*tag*/) { return word_list("describe", "load", "devices", "open", "plan", "run"); }
-constexpr auto names(Event::Kind /*tag*/) { return word_list("working", "reply", "refusal", "failure"); }
+constexpr auto names(Event::Kind /*tag*/) {
+  return word_list("working", "reply", "refusal", "failure", "device_error");
+}
 
 void fields(auto& field, ParamSpec& value) {
   field("name", value.name);
@@ -91,9 +93,16 @@ void fields(auto& field, Request& value) {
   field("task", value.task);
 }
 
+void fields(auto& field, UnitCount& value) {
+  field("tiles", value.tiles);
+  field("failures", value.failures);
+  field("rotations", value.rotations);
+}
+
 void fields(auto& field, Progress& value) {
   field("runs", value.runs);
   field("failed_runs", value.failed_runs);
+  field("last_failed_run", value.last_failed_run);
   field("in_flight", value.in_flight);
   field("planned", value.planned);
 }
@@ -108,6 +117,7 @@ void fields(auto& field, Event& value) {
   field("devices", value.devices);
   field("results", value.results);
   field("can_split", value.can_split);
+  field("units", value.units);
   field("coverage", value.coverage);
 }
 

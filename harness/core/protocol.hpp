@@ -1,5 +1,5 @@
 // What the supervisor and a worker say to each other: one JSON object a line, on descriptors of their own, so that
-// nothing a kernel prints can be mistaken for an event. Each request ends with a `reply`, `refusal` or `failure`.
+// nothing a kernel prints can be mistaken for an event. A request ends with any event but `working`.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@
 
 #include "core/case_spec.hpp"
 #include "core/report.hpp"
+#include "core/unit_tally.hpp"
 
 namespace samebits {
 
@@ -97,6 +98,7 @@ struct Request {
 struct Progress {
   std::uint64_t runs = 0;
   std::uint64_t failed_runs = 0;
+  std::uint64_t last_failed_run = 0;
   std::uint64_t in_flight = 0;  ///< runs that are launched next
   std::uint64_t planned = 0;    ///< 0 if time decides
 };
@@ -105,8 +107,9 @@ struct Event {
   enum class Kind : std::uint8_t {
     working,  ///< something else follows within `limit_seconds`; `results` may hold the tally so far
     reply,
-    refusal,  ///< the user's input is at fault
-    failure,  ///< the machine is
+    refusal,       ///< the user's input is at fault
+    failure,       ///< the machine cannot be tested; the worker exits
+    device_error,  ///< the device failed at its work; the worker exits
   };
   Kind kind = Kind::reply;
   std::string message{};               ///< for `working`, what the worker is doing
@@ -117,6 +120,7 @@ struct Event {
   std::vector<Device> devices{};
   std::vector<Result> results{};
   bool can_split = false;  ///< the variant takes an index range
+  UnitTally units{};
   std::optional<MemoryCoverage> coverage{};
 };
 

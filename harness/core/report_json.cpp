@@ -5,7 +5,9 @@
 
 namespace samebits {
 
-std::string report_text(const Report& report) { return json_text(encode(report), 1) + "\n"; }
+std::string report_text(const Report& report, bool indented) {
+  return json_text(encode(report), indented ? 1 : -1) + "\n";
+}
 
 Report report_from_json(const Json& json) {
   Report report;

@@ -8,7 +8,7 @@
 
 namespace samebits {
 
-std::string report_text(const Report& report);
+std::string report_text(const Report& report, bool indented = true);
 
 /// Throws a DecodeError (core/json_codec.hpp) that names the field at fault.
 Report report_from_json(const nlohmann::ordered_json& json);

@@ -155,6 +155,8 @@ struct InputFile {
   std::string param;
   std::string path;
   std::string digest;
+
+  bool operator==(const InputFile&) const = default;
 };
 
 struct Timing {

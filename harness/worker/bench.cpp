@@ -1,0 +1,146 @@
+// Plans and runs cases on an open device.
+#include "worker/bench.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "core/file.hpp"
+#include "worker/host_memory.hpp"
+#include "worker/schedule.hpp"
+#include "worker/trial.hpp"
+
+namespace samebits {
+namespace {
+
+/// Threads inherit this, so it comes before Kokkos starts any.
+int confine_and_count(const OpenRequest& request) {
+  cpu_set_t cpus;
+  CPU_ZERO(&cpus);
+  for (const int cpu : request.cpus) {
+    CPU_SET(static_cast<std::size_t>(cpu), &cpus);
+  }
+  if (!request.cpus.empty() && sched_setaffinity(0, sizeof cpus, &cpus) != 0) {
+    throw Untestable("the worker cannot be kept on the chosen cores: " + system_error_text());
+  }
+  return request.threads;
+}
+
+Result blank_result(const LoadedCase& loaded, const Variant& variant) {
+  Result result;
+  result.case_name = loaded.spec.name;
+  result.kernel = loaded.kernel->name;
+  result.variant = variant.name;
+  result.repeatability = variant.repeatability;
+  result.has_reference = static_cast<bool>(loaded.problem->reference);
+  return result;
+}
+
+}  // namespace
+
+Bench::Bench(const OpenRequest& request)
+    : queue_(request.ordinal, confine_and_count(request)),
+      pool_(request.memory, vendor::visible_devices().at(static_cast<std::size_t>(request.ordinal))) {}
+
+std::vector<Result> Bench::plan(const LoadedCase& loaded) const {
+  std::vector<Result> results;
+  for (const std::string& named : loaded.spec.variants) {
+    const Variant& variant = find_variant(*loaded.kernel, named);
+    if (const Plan plan = plan_for(variant, *loaded.problem, queue_.target()); !plan.impossible.empty()) {
+      throw InputError(fmt::format("{}the variant '{}' cannot run this case: {}", place_of(loaded.spec, "variants"),
+                                   variant.name, plan.impossible));
+    }
+    results.push_back(blank_result(loaded, variant));
+  }
+  for (std::size_t i = 0; loaded.spec.variants.empty() && i < loaded.kernel->variants.size(); ++i) {
+    const Variant& variant = loaded.kernel->variants[i];
+    const Plan plan = plan_for(variant, *loaded.problem, queue_.target());
+    Result& result = results.emplace_back(blank_result(loaded, variant));
+    result.message = plan.impossible.empty() ? plan.unsuited : plan.impossible;
+    result.verdict = result.message.empty() ? Verdict::unfinished : Verdict::skipped;
+  }
+  return results;
+}
+
+void Bench::forget_workloads() {
+  current_draw_ = next_draw_ = std::nullopt;
+  current_.reset();
+  next_ = {};
+}
+
+const Workload& Bench::workload_for(const LoadedCase& loaded, const Draw& draw) {
+  if (current_draw_ != draw) {
+    current_ = std::exchange(next_draw_, std::nullopt) == draw ? next_.get() : make_workload(loaded.problem, draw.seed);
+    current_draw_ = draw;
+  }
+  return *current_;
+}
+
+void Bench::prepare(const LoadedCase& loaded, const Draw& draw) {
+  // Two sets of inputs at once must not be what exhausts the host.
+  if (draw != current_draw_ && draw != next_draw_ && host_bytes_needed(*loaded.problem) < free_host_memory() / 4) {
+    next_draw_ = draw;
+    next_ = std::async(std::launch::async, make_workload, loaded.problem, draw.seed);
+  }
+}
+
+void Bench::run_trial(const std::vector<LoadedCase>& cases, const Task& task, const Listener& tell, Event& reply) {
+  const LoadedCase& loaded = cases.at(task.draw.case_index);
+  const Variant& variant = find_variant(*loaded.kernel, task.variant);
+  Result& result = reply.results.emplace_back(blank_result(loaded, variant));
+  result.seed = task.draw.seed;
+
+  Rig rig(queue_, *loaded.problem, variant, plan_for(variant, *loaded.problem, queue_.target()));
+  if (current_draw_ != task.draw) {
+    current_draw_.reset();
+    current_.reset();
+  }
+  const bool made = current_draw_ == task.draw || next_draw_ == task.draw;
+  const std::uint64_t host_bytes = made ? 0 : host_bytes_needed(*loaded.problem);
+  pool_.demand_room(rig.bytes_needed(), queue_.target().is_gpu() ? 0 : host_bytes);
+  if (const std::uint64_t free = free_host_memory(); host_bytes > free) {
+    throw OutOfMemory("host memory", host_bytes, free);
+  }
+
+  tell({.kind = Event::Kind::working, .message = "computing the reference", .can_split = rig.plan().range > 1});
+  const Workload& workload = workload_for(loaded, task.draw);
+  tell({.kind = Event::Kind::working,
+        .message = "setting up",
+        .limit_seconds = setup_limit(rig.bytes_needed()),
+        .progress = Progress{}});
+  const Stopwatch stopwatch;
+  rig.load(pool_, workload.inputs);
+  if (task.next) {
+    prepare(cases.at(task.next->case_index), *task.next);
+  }
+  const auto next_is_ready = [&] {
+    return !next_draw_ || stopwatch.seconds() > 4 * task.seconds ||
+           next_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  };
+  Trial trial(
+      rig, variant, workload, queue_.target(),
+      {task, task.check_expect ? loaded.spec.expect : Scalars{}, !loaded.spec.variants.empty(), tell, next_is_ready});
+  trial.run(result);
+  result.timing.setup_seconds = stopwatch.seconds() - result.timing.run_seconds;
+  reply.units = trial.units();
+}
+
+Event Bench::run(const std::vector<LoadedCase>& cases, const Task& task, const Listener& tell) {
+  Event reply;
+  try {
+    run_trial(cases, task, tell, reply);
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const Untestable&) {
+    throw;
+  } catch (const std::exception& error) {
+    // Kokkos throws plain exceptions for a device's errors too. If that is what this was, waiting throws it again.
+    queue_.wait();
+    Result& result = reply.results.at(0);
+    result.verdict = is_failure(result.verdict) ? result.verdict : Verdict::error;
+    result.message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of host memory" : error.what();
+  }
+  reply.coverage = pool_.coverage();
+  return reply;
+}
+
+}  // namespace samebits

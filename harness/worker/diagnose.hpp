@@ -1,0 +1,21 @@
+// Turns the evidence of one failed run into a diagnosis, in the kernel's own terms.
+#pragma once
+
+#include <cstdint>
+
+#include "core/result.hpp"
+#include "worker/check_data.hpp"
+#include "worker/expectation.hpp"
+#include "worker/layout.hpp"
+#include "worker/workload.hpp"
+
+namespace samebits {
+
+/// Empty if the host finds nothing wrong with `actual`.
+std::optional<Diagnosis> diagnose_outputs(const Workload& workload, const Expectation& expectation,
+                                          const Arrays& actual, std::uint64_t run);
+
+/// For damaged guard bands or inputs; `evidence` must hold some.
+Diagnosis diagnose_damage(const Layout& layout, const Evidence& evidence);
+
+}  // namespace samebits

@@ -1,0 +1,37 @@
+// Where a variant's buffers lie in the arena, the one block of device memory that a run touches:
+//
+//   canary | guard | buffer | guard | buffer | ... | guard
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <samebits/launch_state.hpp>
+
+namespace samebits {
+
+struct PlacedBuffer {
+  BufferRole role = BufferRole::input;
+  ArraySpec spec;
+  std::size_t index = 0;  ///< among the buffers of its role
+  std::uint64_t offset = 0;
+
+  [[nodiscard]] std::uint64_t end() const { return offset + spec.bytes(); }
+};
+
+struct Layout {
+  std::vector<PlacedBuffer> buffers;  ///< the outputs first, in the problem's order
+  std::uint64_t bytes = 0;
+
+  /// The buffer that holds this byte of the arena, or else the nearest.
+  [[nodiscard]] const PlacedBuffer& nearest(std::uint64_t byte) const;
+};
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { return (value + step - 1) / step * step; }
+
+/// The arena starts on such a boundary, plus a Shape::offset that is less than it.
+inline constexpr std::uint64_t arena_boundary = 4096;
+
+Layout lay_out(const Problem& problem, const Plan& plan);
+
+}  // namespace samebits

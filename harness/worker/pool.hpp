@@ -1,0 +1,42 @@
+// A worker's one allocation on the device. Each variant puts its golden copies at the front and its arena behind them.
+// When the work is to be spread, the pool is large and the arena moves on through it with every change of shape.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/protocol.hpp"
+#include "worker/vendor/runtime.hpp"
+
+namespace samebits {
+
+/// A case does not fit. Other cases may still run.
+struct OutOfMemory : std::runtime_error {
+  OutOfMemory(std::string_view where, std::uint64_t needed, std::uint64_t free);
+};
+
+class Pool {
+ public:
+  /// With a request the work is spread. Throws OutOfMemory if it asks for more than is free.
+  Pool(const std::optional<MemoryRequest>& request, const Device& device);
+
+  /// Throws OutOfMemory unless `reserve` can succeed with `besides` left over.
+  void demand_room(std::uint64_t bytes, std::uint64_t besides) const;
+
+  /// Returns the start of the pool, having grown it if need be. Earlier pointers into it are void.
+  std::byte* reserve(std::uint64_t bytes);
+
+  /// The next place for an arena, behind the first `front` bytes. Both are multiples of `arena_boundary`.
+  std::byte* place(std::uint64_t front, std::uint64_t bytes);
+
+  [[nodiscard]] std::optional<MemoryCoverage> coverage() const;
+
+ private:
+  vendor::Memory memory_{nullptr, nullptr};
+  MemoryCoverage figures_;
+  bool spreads_;
+  bool limited_;  ///< the user set the size
+  std::uint64_t cursor_ = 0;
+};
+
+}  // namespace samebits

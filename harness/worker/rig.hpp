@@ -1,0 +1,110 @@
+// One variant set up on the device: its arena, the golden copies beside it, and the launches that make up a batch.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/result.hpp"
+#include "worker/device.hpp"
+#include "worker/expectation.hpp"
+#include "worker/pool.hpp"
+#include "worker/work_list.hpp"
+
+namespace samebits {
+
+struct Batch {
+  std::uint64_t first_run = 0;
+  std::uint32_t runs = 1;
+  bool use_graph = false;
+  double seconds = 1e9;              ///< ordinary launches stop after this long, however many are left
+  std::span<const Patch> patches{};  ///< one for each run, if faults are injected
+};
+
+struct BatchOutcome {
+  std::span<const RunRecord> records;  ///< one for each run that was made
+  std::uint32_t graph_runs = 0;
+  std::uint64_t cells = 0;       ///< that the checker must have counted in each run
+  std::uint64_t last_cells = 0;  ///< and in the last, which takes in the large inputs
+};
+
+class Rig {
+ public:
+  static constexpr std::uint32_t largest_batch = 4096;
+  static constexpr std::uint32_t runs_per_graph = 64;
+
+  /// Touches no memory yet.
+  Rig(const DeviceQueue& queue, const Problem& problem, const Variant& variant, Plan plan);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] std::uint64_t bytes_needed() const { return front_bytes_ + arena_bytes(); }
+
+  /// `inputs` and the pool must outlive the rig.
+  void load(Pool& pool, const Arrays& inputs);
+  /// Checks against this from now on, which takes an `arm`. Its arrays must live until the next call.
+  void expect(const Expectation& expectation);
+  /// Puts the arena in its next place and fills it as run `run` must find it.
+  void arm(const Shape& shape, std::uint64_t run);
+
+  BatchOutcome run_batch(const Batch& batch);
+
+  /// One run in steps, so that the host can look in between: `begin`, `launch` each part, `inject`, `finish`.
+  void begin(const Batch& batch);
+  void launch(std::uint64_t run, std::uint64_t part = 0, std::uint64_t parts = 1);
+  void inject(std::uint32_t slot) const;
+  BatchOutcome finish();
+  void wait() const { queue_->wait(); }
+
+  /// Shows the checker the golden outputs with one element changed, and leaves them poisoned for `run` again.
+  RunRecord drill(std::uint64_t run, const WrongElement& planted);
+  /// How long a check of the large inputs takes; 0 without any.
+  [[nodiscard]] double large_input_seconds() const { return large_input_seconds_; }
+  [[nodiscard]] bool checks_inputs_every_run() const { return inputs_every_run_ || lists_.large_inputs.cells == 0; }
+  void check_inputs_every_run();
+  /// For the self-test: from the next `expect` on, the checker compares the outputs with themselves.
+  void blind() { blind_ = true; }
+
+  void read_output(std::size_t output, std::uint64_t first_byte, std::span<std::byte> to) const;
+  void write_output(std::size_t output, std::uint64_t first_byte, std::span<const std::byte> from) const;
+  /// The outputs of the run that Evidence::output_run names.
+  void read_kept(const Arrays& golden, Arrays& outputs) const;
+  [[nodiscard]] Evidence read_evidence() const;
+  [[nodiscard]] std::vector<std::uint16_t> read_tile_units() const;
+
+ private:
+  [[nodiscard]] std::uint64_t arena_bytes() const { return round_up(layout_.bytes, arena_boundary) + arena_boundary; }
+  std::uint64_t carve(std::uintptr_t base);
+  const Cell* mirror(const HostArray& array, const Cell* place) const;
+  void upload_work_lists();
+  void enqueue_check(const WorkList& list, std::uint32_t slot, CheckMode mode) const;
+  void enqueue_run(std::uint64_t run, std::uint32_t slot);
+  BatchOutcome collect(std::uint32_t runs, std::uint32_t graph_runs);
+
+  const DeviceQueue* queue_;
+  const Variant* variant_;
+  Plan plan_;
+  Layout layout_;
+  LaunchState state_;
+  Pool* pool_ = nullptr;
+  std::uint64_t front_bytes_ = 0;
+
+  std::vector<Companions> places_;      ///< room in the pool for each buffer's companions
+  std::vector<Companions> companions_;  ///< those in use: on a CPU the host's own arrays serve
+  WorkLists lists_;
+  CheckLaunch common_;  ///< what all launches of the checker share
+  Piece* pieces_ = nullptr;
+  Patch* patches_ = nullptr;
+  BatchCursor* cursor_ = nullptr;
+
+  std::function<void()> graph_;
+  std::vector<RunRecord> records_;
+  double large_input_seconds_ = 0;
+  bool bounded_ = false;
+  bool injecting_ = false;
+  bool inputs_every_run_ = false;
+  bool blind_ = false;
+};
+
+}  // namespace samebits

@@ -1,0 +1,110 @@
+// A worker's main loop: reads the supervisor's requests and answers each.
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/file.hpp"
+#include "core/line_reader.hpp"
+#include "worker/bench.hpp"
+
+namespace samebits {
+namespace {
+
+void tell_supervisor(const Event& event) {
+  if (!write_all(event_descriptor, to_line(event))) {
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+class Server {
+ public:
+  explicit Server(const std::vector<Kernel>& kernels) : kernels_(&kernels) {}
+
+  Event answer(const Request& request) {
+    Event reply;
+    switch (request.kind) {
+      case Request::Kind::describe:
+        reply.worker = {protocol_version, vendor::backend(), build_info(), describe_kernels(*kernels_)};
+        break;
+      case Request::Kind::load:
+        reply.cases = load(request.cases);
+        break;
+      case Request::Kind::devices:
+        reply.devices = vendor::visible_devices();
+        break;
+      case Request::Kind::open:
+        bench_.emplace(request.open);
+        break;
+      case Request::Kind::plan:
+        for (const LoadedCase& loaded : cases_) {
+          const std::vector<Result> results = bench_.value().plan(loaded);
+          reply.results.insert(reply.results.end(), results.begin(), results.end());
+        }
+        break;
+      case Request::Kind::run:
+        reply = bench_.value().run(cases_, request.task, tell_supervisor);
+        break;
+    }
+    return reply;
+  }
+
+ private:
+  std::vector<CaseSpec> load(const std::vector<CaseSpec>& specs) {
+    if (bench_) {
+      bench_->forget_workloads();
+    }
+    cases_.clear();
+    std::vector<CaseSpec> canonical;
+    for (const CaseSpec& spec : specs) {
+      cases_.push_back(load_case(*kernels_, spec));
+      canonical.push_back(cases_.back().spec);
+    }
+    return canonical;
+  }
+
+  const std::vector<Kernel>* kernels_;
+  std::vector<LoadedCase> cases_;
+  std::optional<Bench> bench_;
+};
+
+}  // namespace
+
+int worker_main(int argc, char** argv, const std::vector<Kernel>& kernels) {
+  if (argc != 2 || argv[1] != serve_argument) {
+    fmt::print(stderr, "This program holds kernels for samebits. Run them with:\n  samebits run --worker {}\n",
+               argv[0]);
+    return static_cast<int>(ExitStatus::bad_input);
+  }
+  // What a kernel printed before it crashed is evidence, so none of it may wait in a buffer.
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IONBF, 0));
+  for (const int descriptor : {request_descriptor, event_descriptor}) {
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
+
+  Server server(kernels);
+  LineReader requests;
+  for (;;) {
+    const auto line = requests.next_line();
+    if (!line) {
+      if (!requests.fill(request_descriptor)) {
+        return EXIT_SUCCESS;
+      }
+      continue;
+    }
+    try {
+      tell_supervisor(server.answer(parse_request(*line)));
+    } catch (const InputError& error) {
+      tell_supervisor({.kind = Event::Kind::refusal, .message = error.what()});
+    } catch (const DeviceError& error) {
+      tell_supervisor({.kind = Event::Kind::device_error, .message = error.what()});
+      std::_Exit(EXIT_FAILURE);  // finalising Kokkos on a failed device would abort
+    } catch (const std::exception& error) {
+      tell_supervisor({.kind = Event::Kind::failure, .message = error.what()});
+      std::_Exit(EXIT_FAILURE);
+    }
+  }
+}
+
+}  // namespace samebits

@@ -1,0 +1,459 @@
+// The checking loop.
+#include "worker/trial.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <thread>
+
+#include "core/digest.hpp"
+#include "core/text.hpp"
+#include "worker/audit.hpp"
+#include "worker/diagnose.hpp"
+#include "worker/keep.hpp"
+#include "worker/schedule.hpp"
+#include "worker/summary.hpp"
+
+namespace samebits {
+namespace {
+
+constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
+/// Long enough to hide the host's turn between batches, short enough to stop promptly.
+constexpr double batch_seconds = 0.01;
+/// Audits, checks of large inputs and changes of shape each take at most about one part in this many of the time.
+constexpr double overhead_ratio = 60;
+/// For scheduling delays, and for the first launch, which loads its code.
+constexpr double grace_seconds = 2;
+
+std::uint64_t runs_for(const Task& task, const Plan& plan, const Target& target) {
+  return task.runs != 0 ? task.runs : task.seconds > 0 ? endless : default_runs(plan, target);
+}
+
+}  // namespace
+
+double setup_limit(std::uint64_t bytes) { return 120 + static_cast<double>(bytes) / 20e6; }
+
+Trial::Trial(Rig& rig, const Variant& variant, const Workload& workload, const Target& target, TrialSetup setup)
+    : rig_(&rig),
+      variant_(&variant),
+      workload_(&workload),
+      target_(target),
+      setup_(std::move(setup)),
+      total_runs_(runs_for(setup_.task, rig.plan(), target)),
+      schedule_(setup_.task.schedule.shapes.empty()
+                    ? draw_schedule(rig.plan(), setup_.task.draw.seed, setup_.task.seconds > 0 ? 0 : total_runs_)
+                    : fit_schedule(setup_.task.schedule, rig.plan())),
+      ledger_(schedule_.shapes, variant.repeatability == Repeatability::may_vary),
+      baselines_(schedule_.shapes.size()),
+      actual_(workload.problem->outputs) {}
+
+void Trial::run(Result& result) {
+  result_ = &result;
+  result.input_digest = workload_->input_digest;
+  result.timing.reference_seconds = workload_->seconds;
+  result.timeout_seconds =
+      setup_.task.timeout_seconds > 0 ? setup_.task.timeout_seconds : default_timeout(rig_->plan(), target_);
+  if (setup_.task.injection) {
+    result.planted = 0;
+  }
+  try {
+    if (set_expectation()) {
+      loop();
+      conclude();
+    }
+  } catch (...) {
+    update_result();
+    throw;
+  }
+}
+
+bool Trial::injects(InjectedFault kind) const { return setup_.task.injection && setup_.task.injection->kind == kind; }
+
+std::size_t Trial::shape_index() const {
+  return schedule_.runs_per_shape == 0 ? 0 : ledger_.runs() / schedule_.runs_per_shape % schedule_.shapes.size();
+}
+
+std::uint64_t Trial::runs_left_in_shape() const {
+  return schedule_.runs_per_shape == 0 ? endless : schedule_.runs_per_shape - ledger_.runs() % schedule_.runs_per_shape;
+}
+
+bool Trial::needs_baseline() const {
+  return expectation_->has_floats() && !expectation_->baseline() && variant_->repeatability != Repeatability::may_vary;
+}
+
+bool Trial::wants_audit() const {
+  return ledger_.runs() == 0 || ledger_.runs() + 1 == total_runs_ || (fresh_shape_ && needs_baseline()) ||
+         setup_.task.launches_per_run > 1 || injects(InjectedFault::watchdog) ||
+         since_audit_.seconds() > std::max(0.1, overhead_ratio * audit_seconds_);
+}
+
+/// False if the variant is skipped.
+bool Trial::set_expectation() {
+  const bool independent = result_->has_reference;
+  const Reference* reference = &workload_->reference;
+  if (!independent) {
+    // An element that this launch leaves unwritten keeps a poison that later runs do not share, so it is still found.
+    expectation_.emplace(reference->outputs, Bound{}, false);
+    rig_->expect(*expectation_);
+    rig_->arm(schedule_.shapes[0], endless);
+    announce("running", 1, result_->timeout_seconds + grace_seconds, true);
+    rig_->launch(0);
+    own_reference_.outputs = Arrays(workload_->problem->outputs);
+    for (std::size_t i = 0; i < actual_.size(); ++i) {
+      rig_->read_output(i, 0, own_reference_.outputs[i].bytes());
+    }
+    announce("setting up", 0, setup_limit(rig_->bytes_needed()));
+    reference = &own_reference_;
+  }
+  // With no reference, a variant that promises its bits per shape may give any value in each shape's first run.
+  const bool unbounded = !independent && variant_->repeatability != Repeatability::may_vary;
+  const Bound bound = unbounded            ? Bound{.ulps = endless}
+                      : rig_->plan().bound ? rig_->plan().bound(*reference)
+                                           : Bound{};
+  expectation_.emplace(reference->outputs, bound, independent);
+  injector_.emplace(rig_->layout(), workload_->inputs, *expectation_, setup_.task.draw.seed);
+  if (expectation_->has_floats() && !unbounded) {
+    result_->bound = expectation_->largest_error();
+    too_slack_ = bound.too_slack.empty() && expectation_->too_slack()
+                     ? "its error bound is so wide that an output of zeros would pass"
+                     : bound.too_slack;
+  }
+  if (!too_slack_.empty() && !setup_.named) {
+    result_->verdict = Verdict::skipped;
+    result_->message = too_slack_;
+    return false;
+  }
+  if (injects(InjectedFault::blind_checker)) {
+    rig_->blind();
+  }
+  rig_->expect(*expectation_);
+  return true;
+}
+
+void Trial::loop() {
+  since_start_.restart();
+  while (ledger_.runs() < total_runs_ && result_->verdict != Verdict::hang &&
+         !(setup_.task.stop_at_failure && ledger_.failed_runs() != 0)) {
+    if (ledger_.runs() == 0 || runs_left_in_shape() == schedule_.runs_per_shape) {
+      enter_shape();
+    }
+    if (wants_audit()) {
+      audited_run();
+    } else {
+      batch();
+    }
+    fresh_shape_ = false;
+
+    if (schedule_.runs_per_shape == 0 && (batches_ >= 3 || since_start_.seconds() > 10 * batch_seconds)) {
+      // Against the clock, shapes change as often as is cheap: each change also moves on through memory.
+      const double seconds = std::max(2 * batch_seconds, overhead_ratio * rig_->large_input_seconds());
+      schedule_.runs_per_shape =
+          std::max({ledger_.runs(), std::uint64_t{4}, static_cast<std::uint64_t>(seconds / seconds_per_run_)});
+    }
+    if (setup_.task.seconds > 0 && since_start_.seconds() >= setup_.task.seconds && setup_.may_end()) {
+      total_runs_ = std::min(total_runs_, ledger_.runs() + (last_audited_ ? 0 : 1));
+    }
+  }
+}
+
+void Trial::enter_shape() {
+  announce("setting up", 0, setup_limit(rig_->bytes_needed()));
+  if (expectation_->baseline() != baselines_[shape_index()]) {
+    expectation_->set_baseline(baselines_[shape_index()]);
+    rig_->expect(*expectation_);
+  }
+  rig_->arm(schedule_.shapes[shape_index()], ledger_.runs());
+  fresh_shape_ = true;
+}
+
+/// Makes `actual_`, which run `ledger_.runs() - 1` gave in shape `shape`, the bits that this shape must repeat.
+void Trial::adopt_baseline(std::size_t shape) {
+  const std::string bits = digest(actual_);
+  const auto twin = std::find_if(baselines_.begin(), baselines_.end(),
+                                 [&](const auto& other) { return other && digest(*other) == bits; });
+  if (twin != baselines_.end()) {
+    baselines_[shape] = *twin;
+  } else {
+    auto copy = std::make_shared<Arrays>(workload_->problem->outputs);
+    for (std::size_t i = 0; i < actual_.size(); ++i) {
+      std::copy(actual_[i].bytes().begin(), actual_[i].bytes().end(), (*copy)[i].bytes().begin());
+    }
+    baselines_[shape] = copy;
+  }
+  if (variant_->repeatability == Repeatability::everywhere) {
+    baselines_.assign(baselines_.size(), std::shared_ptr(baselines_[shape]));
+  }
+  if (shape_index() == shape && ledger_.runs() < total_runs_) {
+    enter_shape();
+  }
+}
+
+/// Returns the seconds of the longest launch.
+double Trial::launch_alone(std::uint64_t run) {
+  const std::uint64_t parts = std::clamp<std::uint64_t>(rig_->plan().range, 1, setup_.task.launches_per_run);
+  double longest = 0;
+  for (std::uint64_t part = 0; part < parts; ++part) {
+    announce("running", 1, result_->timeout_seconds + grace_seconds, run == 0);
+    const Stopwatch stopwatch;
+    rig_->launch(run, part, parts);
+    rig_->wait();
+    longest = std::max(longest, stopwatch.seconds());
+  }
+  announce("checking", 1, setup_limit(rig_->bytes_needed()));
+  if (injects(InjectedFault::watchdog) && longest > 1 && injector_->strikes(*setup_.task.injection, run)) {
+    // As if the launch had been stopped after a second.
+    HostArray& output = actual_[0];
+    const auto first = static_cast<std::uint64_t>(static_cast<double>(output.spec().count) / longest);
+    for (std::uint64_t i = first; i < output.spec().count; ++i) {
+      set_element_bits(output, i, expectation_->poison(0, i, run));
+    }
+    const std::uint64_t first_byte = first * size_of(output.spec().type);
+    rig_->write_output(0, first_byte, output.bytes().subspan(first_byte));
+    ++*result_->planted;
+  }
+  return longest;
+}
+
+void Trial::audited_run() {
+  const Stopwatch stopwatch;
+  const std::uint64_t run = ledger_.runs();
+  const std::size_t shape = shape_index();
+  announce("checking", 1, setup_limit(rig_->bytes_needed()));
+  std::string checker_fault = audit_checker(*rig_, *expectation_, *injector_, run);
+
+  std::uint64_t one = 1;
+  const std::vector<Patch> patches = plant(one);
+  rig_->begin({.first_run = run, .patches = patches});
+  const double launch_seconds = launch_alone(run);
+  rig_->inject(0);
+  for (std::size_t i = 0; i < actual_.size(); ++i) {
+    rig_->read_output(i, 0, actual_[i].bytes());
+  }
+  const std::uint64_t wrong = expectation_->for_each_wrong(actual_, run);
+  const BatchOutcome outcome = rig_->finish();
+  if (checker_fault.empty()) {
+    checker_fault = audit_agreement(outcome.records[0], wrong);
+  }
+  ++result_->audit.host_checked_runs;
+  audit_seconds_ = stopwatch.seconds() - launch_seconds;
+  if (batches_ == 0) {
+    seconds_per_run_ = launch_seconds;
+  }
+  Timing& timing = result_->timing;
+  if (ledger_.failed_runs() == 0) {
+    timing.launch_seconds = run == 0 || wrong != 0 ? launch_seconds : std::min(timing.launch_seconds, launch_seconds);
+  }
+  if (run == 0) {
+    describe_output(*workload_->problem, actual_, *result_);
+  }
+  if (run == 0 || (wrong == 0 && !verified_output_)) {
+    unmet_ = unmet_expectations(*workload_->problem, setup_.expect, actual_, *expectation_);
+  }
+  verified_output_ = verified_output_ || wrong == 0;
+  if (injects(InjectedFault::blind_checker)) {
+    ++*result_->planted;
+  }
+  last_audited_ = true;
+  account(outcome, patches, checker_fault, wrong);
+  enforce_timeout(launch_seconds - (run == 0 ? grace_seconds : 0));
+  if (wrong == 0 && needs_baseline()) {
+    adopt_baseline(shape);
+  }
+  since_audit_.restart();
+}
+
+void Trial::batch() {
+  const double seconds = std::clamp(overhead_ratio * rig_->large_input_seconds(), batch_seconds, 2.0);
+  // The first batch finds the pace, and shows the driver ordinary launches back to back.
+  const double most = batches_ == 0 ? 32 : Rig::largest_batch;
+  const std::uint64_t left = std::min(runs_left_in_shape(), total_runs_ - 1 - ledger_.runs());
+  std::uint64_t runs = std::min(left, static_cast<std::uint64_t>(std::clamp(seconds / seconds_per_run_, 1.0, most)));
+  // Building a graph costs as much as a few hundred ordinary launches, and saves nothing on a long kernel.
+  const bool use_graph = variant_->launches == Launches::capturable && runs >= Rig::runs_per_graph &&
+                         (schedule_.runs_per_shape == 0 || schedule_.runs_per_shape >= 4 * Rig::runs_per_graph);
+  if (use_graph && runs < left) {
+    runs -= runs % Rig::runs_per_graph;
+  }
+  const std::vector<Patch> patches = plant(runs);
+  announce("running", runs, result_->timeout_seconds + 4 * seconds + grace_seconds);
+
+  const Stopwatch stopwatch;
+  const BatchOutcome outcome =
+      rig_->run_batch({ledger_.runs(), static_cast<std::uint32_t>(runs), use_graph, 2 * seconds, patches});
+  seconds_per_run_ = stopwatch.seconds() / static_cast<double>(outcome.records.size());
+  samples_.add(seconds_per_run_);
+  ++batches_;
+  last_audited_ = false;
+  account(outcome, patches, {}, 0);
+  enforce_timeout(seconds_per_run_ - 2 * rig_->large_input_seconds());
+}
+
+/// The patches for the next `runs` runs. It lowers `runs` to end before a crash or a hang, and then brings that about.
+std::vector<Patch> Trial::plant(std::uint64_t& runs) {
+  if (!setup_.task.injection || injects(InjectedFault::watchdog) || injects(InjectedFault::blind_checker)) {
+    return {};
+  }
+  const bool fatal = injects(InjectedFault::crash) || injects(InjectedFault::hang);
+  std::vector<Patch> patches(fatal ? 0 : runs);
+  for (std::uint64_t i = 0; i < runs; ++i) {
+    if (!injector_->strikes(*setup_.task.injection, ledger_.runs() + i)) {
+      continue;
+    }
+    if (fatal && i == 0) {
+      ++*result_->planted;
+      announce("running", 1, result_->timeout_seconds, true);
+      // On the host: a GPU that really hangs can take the machine with it.
+      while (injects(InjectedFault::hang)) {
+        std::this_thread::sleep_for(std::chrono::hours(1));
+      }
+      prctl(PR_SET_DUMPABLE, 0);
+      std::abort();
+    }
+    if (fatal) {
+      runs = i;
+      break;
+    }
+    patches[i] = injector_->patch(setup_.task.injection->kind, ledger_.runs() + i).value_or(Patch{});
+    if (injects(InjectedFault::input_modified) && !rig_->checks_inputs_every_run()) {
+      break;  // until damage has been seen, a batch's faults in large inputs would be found as one
+    }
+  }
+  return patches;
+}
+
+void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches, const std::string& checker_fault,
+                    std::uint64_t wrong_on_host) {
+  const std::size_t shape = shape_index();
+  const std::uint64_t failed_before = ledger_.failed_runs();
+  const std::size_t runs = outcome.records.size();
+  for (std::size_t i = 0; i < runs; ++i) {
+    const RunRecord& record = outcome.records[i];
+    const std::uint64_t run = ledger_.runs();
+    const std::string fault = !checker_fault.empty()
+                                  ? checker_fault
+                                  : audit_record(record, run, i + 1 == runs ? outcome.last_cells : outcome.cells);
+    const bool failed =
+        (record.wrong_elements | record.guard_words | record.input_words | wrong_on_host) != 0 || !fault.empty();
+    if (failed && !result_->diagnosis) {
+      diagnose(run, fault);
+    }
+    if (record.input_words != 0) {
+      rig_->check_inputs_every_run();
+    }
+    result_->audit.checker_faults += fault.empty() ? 0U : 1U;
+    if (!patches.empty() && patches[i].mask != 0) {
+      ++*result_->planted;
+    }
+    ledger_.add(shape, record, failed);
+  }
+  result_->audit.ordinary_runs += runs - outcome.graph_runs;
+  if (ledger_.failed_runs() != failed_before) {
+    ledger_.add_tiles(rig_->read_tile_units());
+    // The worker may die in the next run, and a failure must not go with it.
+    announce("checking", 0, setup_limit(rig_->bytes_needed()), failed_before == 0);
+  }
+}
+
+/// Explains the first failure, while the device still holds its evidence.
+void Trial::diagnose(std::uint64_t run, const std::string& checker_fault) {
+  announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
+  const Evidence evidence = rig_->read_evidence();
+  const bool kept = !last_audited_ && evidence.output_run == run + 1;
+  if (kept) {
+    rig_->read_kept(expectation_->golden(), actual_);
+    result_->timing.launch_seconds = seconds_per_run_;
+  }
+  std::optional<Diagnosis> diagnosis;
+  if (kept || last_audited_) {
+    diagnosis = diagnose_outputs(*workload_, *expectation_, actual_, run);
+  }
+  if (diagnosis) {
+    diagnosis->row_length = diagnosis->array == actual_[0].spec().name ? rig_->plan().tiling.row_length : 0;
+    diagnosis->kept_output = keep_output(actual_, diagnosis->array, setup_.task);
+  }
+  if (evidence.damage_run != 0) {
+    // Damage explains wrong outputs, not the other way round. That of a large input is found at the batch's end.
+    Diagnosis damage = diagnose_damage(rig_->layout(), evidence);
+    if (damage.run == run || (damage.kind == FaultKind::input_modified && !rig_->checks_inputs_every_run())) {
+      damage.text += diagnosis ? " " + diagnosis->text : "";
+      damage.kept_output = diagnosis ? diagnosis->kept_output : "";
+      diagnosis = damage;
+    }
+  }
+  if (!diagnosis || !checker_fault.empty()) {
+    diagnosis = diagnosis.value_or(Diagnosis{});
+    diagnosis->run = run;
+    diagnosis->text += fmt::format(
+        "{}The checker on the device failed its audit in run {}: {}.", diagnosis->text.empty() ? "" : " ", run,
+        checker_fault.empty() ? "the host finds nothing wrong with the output that it rejected" : checker_fault);
+  }
+  result_->diagnosis = diagnosis;
+}
+
+void Trial::enforce_timeout(double seconds) {
+  if (seconds > result_->timeout_seconds) {
+    result_->verdict = Verdict::hang;
+    result_->message = fmt::format("a run took {}, and the timeout is {}", duration_text(seconds),
+                                   duration_text(result_->timeout_seconds));
+  }
+}
+
+void Trial::announce(const char* doing, std::uint64_t in_flight, double limit_seconds, bool with_result) {
+  Event event{.kind = Event::Kind::working, .message = doing, .limit_seconds = limit_seconds};
+  event.progress = {ledger_.runs(), ledger_.failed_runs(), ledger_.last_failed_run(), in_flight,
+                    total_runs_ == endless ? 0 : total_runs_};
+  if (with_result || since_snapshot_.seconds() > 0.5) {
+    since_snapshot_.restart();
+    update_result();
+    event.results = {*result_};
+  }
+  setup_.tell(event);
+}
+
+void Trial::update_result() {
+  const bool overran = result_->verdict == Verdict::hang;
+  ledger_.write_to(*result_, target_.backend);
+  if (overran) {
+    result_->verdict = Verdict::hang;
+    result_->failed_runs = std::min(result_->failed_runs + 1, result_->runs);
+    result_->first_failed_run = result_->first_failed_run.value_or(result_->runs - 1);
+  }
+  result_->schedule = schedule_;
+  if (schedule_.runs_per_shape == 0) {
+    result_->schedule.runs_per_shape = ledger_.runs() + Rig::largest_batch;
+  }
+  result_->timing.run_seconds = since_start_.seconds();
+  result_->timing.seconds_per_run = samples_.values();
+  if (batches_ == 0 && ledger_.runs() != 0) {
+    result_->timing.seconds_per_run = {result_->timing.launch_seconds + audit_seconds_};
+  }
+}
+
+void Trial::conclude() {
+  update_result();
+  if (is_failure(result_->verdict)) {
+    result_->message = result_->message.empty() ? unmet_ : result_->message;
+  } else if (!unmet_.empty()) {
+    result_->verdict = Verdict::wrong;
+    result_->failed_runs = result_->runs;
+    result_->first_failed_run = 0;
+    result_->message = unmet_;
+    Diagnosis& diagnosis = result_->diagnosis.emplace();
+    diagnosis.text = "The output's summary is not what the case expects.";
+    diagnosis.failed_runs = {{0, result_->runs - 1}};
+    diagnosis.distinct_outputs = result_->spread ? result_->spread->distinct_outputs : 1;
+  } else if (!too_slack_.empty()) {
+    result_->verdict = Verdict::error;
+    result_->message = "no run failed, but that is no pass: " + too_slack_;
+  } else {
+    result_->verdict = Verdict::pass;
+    if (!setup_.task.save_output.empty()) {
+      save_output(*workload_->problem, actual_, setup_.task.save_output);
+    }
+  }
+}
+
+}  // namespace samebits
