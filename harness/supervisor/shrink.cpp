@@ -1,0 +1,80 @@
+// A greedy search that cuts ever smaller parts off each size.
+#include "supervisor/shrink.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace samebits {
+namespace {
+
+using StillFails = std::function<bool(const CaseSpec&)>;
+
+/// `cut(spec, size, front, back)` drops that many items from each end. Either end is tried at every step.
+template <class Cut>
+void cut_down(CaseSpec& spec, std::uint64_t size, bool has_front, const Cut& cut, const StillFails& still_fails) {
+  const auto attempt = [&](std::uint64_t front, std::uint64_t back) {
+    CaseSpec smaller = spec;
+    cut(smaller, size, front, back);
+    if (!still_fails(smaller)) {
+      return false;
+    }
+    spec = smaller;
+    size -= front + back;
+    return true;
+  };
+  // Halving the step after a success too would end early on an odd size; never doing so could take linear time.
+  int repeats = 0;
+  for (std::uint64_t step = size / 2; step > 0;) {
+    const bool cut_off = attempt(0, step) || (has_front && attempt(step, 0));
+    const bool again = cut_off && ++repeats < 3;
+    const std::uint64_t next = std::min(again ? step : step / 2, size / 2);
+    repeats = next == step ? repeats : 0;
+    step = next;
+  }
+}
+
+void shrink_lists(CaseSpec& spec, const StillFails& still_fails) {
+  std::uint64_t longest = 0;
+  for (const auto& [key, value] : spec.params) {
+    longest = std::max<std::uint64_t>(longest, value.items.size());
+  }
+  // Lists of one length, such as x and y, belong together item by item.
+  const auto cut = [](CaseSpec& smaller, std::uint64_t size, std::uint64_t front, std::uint64_t back) {
+    for (auto& [key, value] : smaller.params) {
+      if (value.items.size() == size) {
+        value.items.resize(size - back);
+        value.items.erase(value.items.begin(), value.items.begin() + static_cast<std::ptrdiff_t>(front));
+      }
+    }
+  };
+  cut_down(spec, longest, true, cut, still_fails);
+}
+
+}  // namespace
+
+CaseSpec shrink(CaseSpec spec, const std::vector<ParamSpec>& params, const StillFails& still_fails) {
+  shrink_lists(spec, still_fails);
+  const auto has_value = [&](const ParamSpec& param) {
+    return spec.params.contains(param.name) || !param.fallback.empty();
+  };
+  const auto start = std::find_if(params.begin(), params.end(), [&](const ParamSpec& param) {
+    return param.kind == ParamKind::start && has_value(param);
+  });
+  bool has_front = start != params.end();
+  for (const ParamSpec& param : params) {
+    if (param.kind != ParamKind::size || !has_value(param)) {
+      continue;
+    }
+    const auto cut = [&](CaseSpec& smaller, std::uint64_t size, std::uint64_t front, std::uint64_t back) {
+      if (front != 0) {
+        smaller.params[start->name] = {.text =
+                                           std::to_string(Params(spec.params, params).integer(start->name) + front)};
+      }
+      smaller.params[param.name] = {.text = std::to_string(size - front - back)};
+    };
+    cut_down(spec, Params(spec.params, params).integer(param.name), std::exchange(has_front, false), cut, still_fails);
+  }
+  return spec;
+}
+
+}  // namespace samebits

@@ -1,0 +1,16 @@
+// Finds a smaller case that fails the same way.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/protocol.hpp"
+
+namespace samebits {
+
+/// Lowers the sizes in `spec`, raises its start and shortens its lists for as long as `still_fails` holds. Input
+/// files stay whole. The number of attempts grows with the logarithm of each size.
+CaseSpec shrink(CaseSpec spec, const std::vector<ParamSpec>& params,
+                const std::function<bool(const CaseSpec&)>& still_fails);
+
+}  // namespace samebits
