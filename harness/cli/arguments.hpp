@@ -1,0 +1,11 @@
+// The command line.
+#pragma once
+
+#include "core/report.hpp"
+
+namespace samebits {
+
+/// Parses it and runs the command that it names.
+ExitStatus run_command_line(int argc, char** argv);
+
+}  // namespace samebits

@@ -1,0 +1,67 @@
+// `samebits list` and `samebits devices`.
+#include <fmt/core.h>
+
+#include "cli/cases.hpp"
+#include "cli/commands.hpp"
+#include "core/text.hpp"
+#include "report/terminal.hpp"
+#include "report/words.hpp"
+#include "supervisor/session.hpp"
+
+namespace samebits {
+namespace {
+
+std::string promise_words(Repeatability repeatability) {
+  return repeatability == Repeatability::may_vary ? " (may vary from run to run)" : "";
+}
+
+}  // namespace
+
+ExitStatus list_command(const RunOptions& options) {
+  const Session session({.worker = options.worker});
+  for (const KernelInfo& kernel : session.worker().kernels) {
+    Section section{.title = {joined({kernel.name, kernel.description}, ": ")}};
+    std::vector<std::string> params;
+    for (const ParamSpec& param : kernel.params) {
+      params.push_back(joined({param.name + (param.fallback.empty() ? "" : "=" + param.fallback), param.help}, ": "));
+    }
+    std::vector<std::string> variants;
+    for (const VariantInfo& variant : kernel.variants) {
+      variants.push_back(joined({variant.name, variant.description}, ": ") + promise_words(variant.repeatability));
+    }
+    add_lines(section, "parameters", params);
+    add_lines(section, "variants", variants);
+    add_fact(section, "expect", joined(kernel.summary_keys));
+    write_all(STDOUT_FILENO, terminal_text(section, stdout_takes_colour()) + "\n");
+  }
+  if (options.worker.empty()) {
+    write_all(STDOUT_FILENO, fmt::format("Suites: {}\n", joined(suite_names())));
+  }
+  return ExitStatus::passed;
+}
+
+ExitStatus devices_command(const RunOptions& options) {
+  Session session({.worker = options.worker});
+  Section section;
+  section.table.columns = {
+      {"device"}, {"name"},    {"architecture"}, {"units", Layout::number}, {"memory", Layout::number},
+      {"driver"}, {"runtime"}, {"cores"},        {"PCI address"},           {"UUID"}};
+  for (const Device& device : session.devices()) {
+    section.table.rows.push_back({{device.id},
+                                  {device.name},
+                                  {device.architecture},
+                                  {std::to_string(device.units)},
+                                  {bytes_text(device.memory_bytes)},
+                                  {device.driver},
+                                  {device.runtime},
+                                  {device.cpus},
+                                  {device.pci_address},
+                                  {device.uuid}});
+  }
+  Document document;
+  add_section(document, section);
+  write_all(STDOUT_FILENO, terminal_text(document.sections.at(0), stdout_takes_colour()));
+  return ExitStatus::passed;
+}
+
+}  // namespace samebits

@@ -1,0 +1,119 @@
+// `samebits selftest`: plants each kind of fault on the user's own device, and counts how many are caught.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/cases.hpp"
+#include "cli/commands.hpp"
+#include "core/names.hpp"
+#include "report/terminal.hpp"
+#include "report/words.hpp"
+#include "supervisor/session.hpp"
+
+namespace samebits {
+namespace {
+
+struct Exercise {
+  std::optional<InjectedFault> kind;  ///< none for the control, which must pass
+  Result result;
+
+  [[nodiscard]] std::string finding() const {
+    if (kind == InjectedFault::blind_checker && result.audit.checker_faults != 0) {
+      return "checker failed its audit";
+    }
+    return result.diagnosis ? spoken(result.diagnosis->kind) : spoken(result.verdict);
+  }
+
+  [[nodiscard]] std::uint64_t caught() const {
+    return kind == InjectedFault::blind_checker ? result.audit.checker_faults : result.failed_runs;
+  }
+
+  [[nodiscard]] bool succeeded() const {
+    if (!kind) {
+      return result.verdict == Verdict::pass;
+    }
+    return result.planted.value_or(0) != 0 && caught() == result.planted &&
+           (kind == InjectedFault::blind_checker || finding() == spoken(*kind));
+  }
+};
+
+std::vector<Exercise> exercise(Station& station) {
+  using enum InjectedFault;
+  std::vector<Exercise> done;
+  for (std::size_t slot = 0; slot < station.size(); ++slot) {
+    const Result& planned = station.result(slot);
+    const auto run = [&](std::optional<InjectedFault> kind) {
+      Task task{.draw = {.case_index = station.case_of(slot)},
+                .variant = planned.variant,
+                .runs = station.lane().cases()[station.case_of(slot)].runs.value_or(0),
+                .timeout_seconds = kind == hang ? 0.5 : 0};
+      task.injection = kind ? std::optional(Injection{*kind, 0.02}) : std::nullopt;
+      if (!station.lane().cancelled()) {
+        done.push_back({kind, station.lane().run(task, planned).result});
+      }
+    };
+    run(std::nullopt);
+    for (const InjectedFault kind : {unwritten, bit_flip, wrong_value, out_of_bounds, input_modified, blind_checker}) {
+      run(kind);
+    }
+    if (!done.empty() && done.back().result.bound) {
+      run(rounding);
+    }
+    // Each of these costs a new worker, and neither depends on the kernel.
+    if (slot + 1 == station.size()) {
+      run(crash);
+      run(hang);
+    }
+  }
+  return done;
+}
+
+}  // namespace
+
+ExitStatus selftest_command(const RunOptions& options) {
+  Session session({.command = Command::selftest, .jit = options.jit, .quiet = true});
+  session.load(gather_cases(options, "selftest", session.worker()));
+  std::vector<std::vector<Exercise>> by_device;
+  session.open([&](const std::vector<Device>& visible) {
+    std::vector<Placement> placements = place(visible, options.device);
+    by_device.resize(placements.size());
+    return placements;
+  });
+  const Report report = session.conduct([&](Station& station) { by_device[station.device()] = exercise(station); });
+
+  bool missed = false;
+  std::string trouble = report.message;
+  for (std::size_t i = 0; i < by_device.size(); ++i) {
+    const Device& device = report.environment.devices[i];
+    Section section{.title = {joined({device.id, device.name})}};
+    section.table.columns = {
+        {"fault"},    {"kernel"}, {"runs", Layout::number}, {"planted", Layout::number}, {"caught", Layout::number},
+        {"found as"}, {"result"}};
+    for (const Exercise& each : by_device[i]) {
+      const bool untested = each.result.verdict == Verdict::error || each.result.verdict == Verdict::unfinished;
+      section.table.rows.push_back({{each.kind ? spoken(*each.kind) : "none"},
+                                    {each.result.kernel},
+                                    {std::to_string(each.result.runs)},
+                                    {std::to_string(each.result.planted.value_or(0))},
+                                    {std::to_string(each.caught())},
+                                    {each.finding()},
+                                    each.succeeded() ? Phrase{"ok", Tone::good} : Phrase{"FAILED", Tone::bad}});
+      missed = missed || (!each.succeeded() && !untested);
+      trouble = untested ? joined({trouble, each.result.message}, "; ") : trouble;
+    }
+    trouble = joined({trouble, device.problem}, "; ");
+    write_all(STDOUT_FILENO, terminal_text(section, stdout_takes_colour()));
+  }
+  if (missed) {
+    write_all(STDOUT_FILENO,
+              "FAILED: the planted and the caught faults differ, so the device or the harness is at fault.\n");
+    return ExitStatus::failed;
+  }
+  if (report.interrupted || !trouble.empty()) {
+    throw Unavailable(trouble);
+  }
+  write_all(STDOUT_FILENO, "PASS: every planted fault was caught and named, and the runs without one passed.\n");
+  return ExitStatus::passed;
+}
+
+}  // namespace samebits

@@ -1,0 +1,19 @@
+// The built-in worker. A new kernel is one more line here.
+#include <samebits/kernel.hpp>
+
+#include "bool_power/bool_power.hpp"
+#include "dot/dot.hpp"
+#include "hamming/hamming.hpp"
+#include "primes/primes.hpp"
+
+int main(int argc, char** argv) {
+  using namespace samebits::kernels;
+  std::vector<samebits::Kernel> kernels{
+      dot_kernel(),          //
+      primes_kernel(),       //
+      prime_count_kernel(),  //
+      bool_power_kernel(),   //
+      hamming_kernel(),
+  };
+  return samebits::worker_main(argc, argv, kernels);
+}
