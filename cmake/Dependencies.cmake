@@ -6,15 +6,6 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 
-# Defines the target NAME::NAME for a header-only library that ships no package file.
-function(samebits_find_headers name header)
-  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
-  add_library(${name}::${name} INTERFACE IMPORTED)
-  target_include_directories(${name}::${name} INTERFACE ${${name}_INCLUDE_DIR})
-endfunction()
-samebits_find_headers(Random123 Random123/philox.h)
-samebits_find_headers(mustache kainjow/mustache.hpp)
-
 if(SAMEBITS_WORKER)
   pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
   pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)

@@ -57,7 +57,7 @@ function(samebits_fill_target name)
   endif()
   target_sources(${name} PRIVATE ${arg_SOURCES})
   # Users of the installed libraries have no need of the header-only ones that went into them.
-  list(TRANSFORM arg_LINK REPLACE "^(Boost|CLI11|FastFloat|nlohmann_json|Random123|mustache)::.*" "$<BUILD_INTERFACE:\\0>")
+  list(TRANSFORM arg_LINK REPLACE "^(Boost|CLI11|FastFloat|nlohmann_json)::.*" "$<BUILD_INTERFACE:\\0>")
   target_link_libraries(${name} PUBLIC ${arg_LINK})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/harness/include ${PROJECT_SOURCE_DIR}/harness
                                              ${PROJECT_SOURCE_DIR}/kernels)

@@ -38,8 +38,16 @@ unpack_kokkos() {
   mkdir -p "$destination"
   tar -xzf "$trilinos_tarball" -C "$destination" --no-same-owner --strip-components=2 --anchored --wildcards \
     --no-wildcards-match-slash '*/packages/kokkos' '*/packages/kokkos-kernels'
+}
+
+# Mends two defects of Kokkos 3.4, which docs/building.md lists.
+repair_kokkos() {
+  local core=$1/core/src
   # Since GCC 13, the other standard headers no longer bring this one in.
-  sed -i '1i #include <cstdint>' "$destination/kokkos/core/src/impl/Kokkos_MemoryPool.cpp"
+  sed -i '1i #include <cstdint>' "$core/impl/Kokkos_MemoryPool.cpp"
+  # In 32 bits, the stride of a parallel_for over 2^32 items is 0, and the launch never ends.
+  sed -i -E 's/blockDim\.y( \* (gridDim|blockIdx)\.x;)/static_cast<Member>(blockDim.y)\1/' \
+    "$core/Cuda/Kokkos_Cuda_Parallel.hpp" "$core/HIP/Kokkos_HIP_Parallel_Range.hpp"
 }
 
 # Kokkos 3.4 is older than today's GPUs. Its code is the same for every chip since Volta, so its newest entry can
@@ -63,6 +71,7 @@ build_kokkos() {
   [[ ! -f $prefix/complete ]] || return 0
   rm -rf "$work" "$prefix"
   unpack_kokkos "$work"
+  repair_kokkos "$work/kokkos"
   say "Building Kokkos and Kokkos Kernels for $backend${architecture:+ ($architecture)}"
   local options=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_EXTENSIONS=OFF
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR=lib
