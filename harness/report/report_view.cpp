@@ -110,7 +110,10 @@ std::string failing_devices_text(const Report& report) {
 std::string tally_text(const Report& report) {
   std::map<Verdict, std::uint64_t> counts;
   for (const Result& result : report.results) {
-    ++counts[result.verdict];
+    // The report's trouble counts these two.
+    if (result.verdict != Verdict::error && result.verdict != Verdict::unfinished) {
+      ++counts[result.verdict];
+    }
   }
   std::vector<std::string> parts;
   for (const auto& [verdict, count] : counts) {
