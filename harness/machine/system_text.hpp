@@ -27,9 +27,8 @@ std::vector<std::string_view> pieces(std::string_view text, char separator);
 template <class Integer = int>
 std::optional<Integer> whole_number(std::string_view text, int base = 10) {
   Integer value{};
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value, base);
-  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace samebits
