@@ -1,0 +1,18 @@
+// A GoogleTest assertion that checks a kernel in process and prints the diagnosis:
+//
+//   EXPECT_TRUE(samebits::passes(kernel, {.params = {{"n", "1000"}}, .runs = 500}));
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <samebits/check.hpp>
+#include <samebits/samebits.hpp>
+
+namespace samebits {
+
+inline testing::AssertionResult passes(const Kernel& kernel, const CheckOptions& options = {}) {
+  const CheckOutcome outcome = check_kernel(kernel, options);
+  return testing::AssertionResult(outcome.passed) << '\n' << outcome.text;
+}
+
+}  // namespace samebits
