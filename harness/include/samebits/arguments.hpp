@@ -2,6 +2,7 @@
 // gets: a tuple of one value, or of none.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <tuple>
@@ -24,8 +25,12 @@ using Elements = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
 // Kokkos::deep_copy would do for both, but it adds seconds to the compile time for each type.
 template <class T>
 void copy_elements(const Space& space, View<const T> from, View<T> to) {
-  Kokkos::parallel_for(
-      "samebits::copy", Elements(space, 0, to.size()), KOKKOS_LAMBDA(std::uint64_t i) { to(i) = from(i); });
+  constexpr std::uint64_t most = std::uint64_t{1} << 30U;  // older Kokkos counts the threads of a GPU in 32 bits
+  for (std::uint64_t first = 0; first < to.size(); first += most) {
+    const Elements part(space, first, std::min<std::uint64_t>(first + most, to.size()));
+    Kokkos::parallel_for(
+        "samebits::copy", part, KOKKOS_LAMBDA(std::uint64_t i) { to(i) = from(i); });
+  }
 }
 
 template <class T>
