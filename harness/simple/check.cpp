@@ -38,7 +38,7 @@ std::string text_of(const Result& result) {
 
 }  // namespace
 
-CheckOutcome check_kernel(const Kernel& kernel, const CheckOptions& options) {
+CheckResult check_kernel(const Kernel& kernel, const CheckOptions& options) {
   std::vector<Result> results;
   try {
     results = check_in_process(kernel, case_for(kernel, options), options.seed);
@@ -47,7 +47,7 @@ CheckOutcome check_kernel(const Kernel& kernel, const CheckOptions& options) {
   }
   const auto passes = std::ranges::count(results, Verdict::pass, &Result::verdict);
   const auto skips = std::ranges::count(results, Verdict::skipped, &Result::verdict);
-  CheckOutcome outcome{.passed = passes > 0 && passes + skips == std::ssize(results), .text = {}};
+  CheckResult outcome{.passed = passes > 0 && passes + skips == std::ssize(results), .text = {}};
   for (const Result& result : results) {
     outcome.text += text_of(result);
   }

@@ -19,8 +19,8 @@ using GivenArrays = std::map<std::string, HostArray>;
 
 constexpr std::uint64_t longest_array = std::uint64_t{1} << 48U;  // far from overflowing a count of bytes
 
-bool is_read(const ArrayRecipe& array) { return array.role == Role::input || array.role == Role::in_out; }
-bool is_written(const ArrayRecipe& array) { return array.role == Role::output || array.role == Role::in_out; }
+bool is_read(const ArrayRecipe& array) { return array.role == ArrayRole::input || array.role == ArrayRole::in_out; }
+bool is_written(const ArrayRecipe& array) { return array.role == ArrayRole::output || array.role == ArrayRole::in_out; }
 
 bool is_single_output(const ArrayRecipe& array, const Recipe& recipe) {
   return is_written(array) && array.length.at(recipe.n) == 1 && array.length.at(2 * recipe.n) == 1;
@@ -31,7 +31,7 @@ std::string flaw_of(const Recipe& recipe) {
   std::set<std::string> taken{"n"};
   for (const ArrayRecipe& array : recipe.arrays) {
     if (array.name.empty() || !taken.insert(array.name).second ||
-        (array.role == Role::in_out && !taken.insert(array.input_name()).second)) {
+        (array.role == ArrayRole::in_out && !taken.insert(array.input_name()).second)) {
       return fmt::format("an array cannot be named '{}': each needs a name of its own, other than n", array.name);
     }
   }
@@ -94,7 +94,7 @@ void compute_reference(const Recipe& recipe, std::uint64_t n, const Arrays& inpu
   std::size_t input = 0;
   std::size_t output = 0;
   for (const ArrayRecipe& array : recipe.arrays) {
-    if (array.role == Role::in_out) {
+    if (array.role == ArrayRole::in_out) {
       std::ranges::copy(inputs[input].bytes(), outputs[output].bytes().begin());
     }
     input += is_read(array) ? 1U : 0U;
@@ -159,7 +159,7 @@ Plan plan_variant(const Recipe& recipe, Repeatability repeatability, std::uint64
   }
   plan.work = recipe.work ? recipe.work(n) : 0;
   for (const ArrayRecipe& array : recipe.arrays) {
-    if (array.role == Role::scratch) {
+    if (array.role == ArrayRole::scratch) {
       plan.scratch.push_back(spec_at(array, array.name, n));
     }
   }

@@ -1,9 +1,11 @@
 // A stand-in for libnvidia-ml.so.1. It is an old driver, which knows throttle reasons only by their former name.
+// For tests in another process, MOCK_NVML=failing makes ECC errors pile up and MOCK_NVML=stuck stops it at sampling.
 #include "mock_nvml.hpp"
 
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 #include <thread>
 
@@ -35,6 +37,11 @@ struct Event {
 };
 
 constexpr std::array<Card, 2> cards{{{"GPU-aaaa", "0000:3b:00.0", 2, true}, {"GPU-bbbb", "0000:1a:00.0", 5, false}}};
+
+bool told_to_be(std::string_view mood) {
+  const char* const told = std::getenv("MOCK_NVML");
+  return told != nullptr && told == mood;
+}
 
 void wait_while_stuck() {
   ++mock_nvml().calls_stuck;
@@ -92,6 +99,13 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(const Card* card, std::uint64_t* o
   return answer(card->offers_everything, out, std::uint64_t{0x1044});
 }
 int nvmlDeviceGetTotalEccErrors(const Card* card, int kind, int counter, std::uint64_t* out) {
+  if (told_to_be("failing")) {
+    ++mock_nvml().uncorrected;
+    mock_nvml().pending_xid = 48;
+  }
+  if (told_to_be("stuck")) {
+    mock_nvml().stuck = true;
+  }
   return answer(card->offers_everything && counter == 0, out, kind == 1 ? mock_nvml().uncorrected.load() : 100);
 }
 int nvmlEventSetCreate(void** out) {

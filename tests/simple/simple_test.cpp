@@ -13,13 +13,13 @@
 namespace samebits {
 namespace {
 
-CheckOutcome outcome_of(const std::string& kernel, CheckOptions options) {
+CheckResult outcome_of(const std::string& kernel, CheckOptions options) {
   const std::vector<Kernel> kernels = user_kernels();
   options.runs = 20;
   return check_kernel(*std::ranges::find(kernels, kernel, &Kernel::name), options);
 }
 
-testing::AssertionResult ends_as(const CheckOutcome& outcome, bool passed, std::string_view words) {
+testing::AssertionResult ends_as(const CheckResult& outcome, bool passed, std::string_view words) {
   return testing::AssertionResult(outcome.passed == passed && outcome.text.find(words) != std::string::npos)
          << outcome.text;
 }
@@ -34,7 +34,7 @@ std::pair<T, T> extremes(const Fill& fill) {
 
 std::string refusal_of(Recipe recipe) {
   recipe.variants.push_back({"idle", "", [](const Run& /*run*/) {}});
-  const CheckOutcome outcome = check_kernel(make_kernel(recipe));
+  const CheckResult outcome = check_kernel(make_kernel(recipe));
   return outcome.passed ? "passed" : outcome.text;
 }
 
@@ -48,7 +48,9 @@ TEST(InProcess, AFailurePrintsItsDiagnosis) {
   EXPECT_TRUE(ends_as(outcome_of("add", {.variant = "throws"}), false, "the user's exception"));
 }
 
-TEST(InProcess, OneBadVariantAmongGoodOnesFails) { EXPECT_TRUE(ends_as(outcome_of("ulps", {}), false, "exact passed")); }
+TEST(InProcess, OneBadVariantAmongGoodOnesFails) {
+  EXPECT_TRUE(ends_as(outcome_of("ulps", {}), false, "exact passed"));
+}
 
 TEST(InProcess, APassWithoutAReferenceSaysSo) {
   EXPECT_TRUE(ends_as(outcome_of("unreferenced", {.variant = "exact"}), true, "repeatability only"));
@@ -61,7 +63,7 @@ TEST(InProcess, AMisspeltOptionIsNoPass) {
 
 TEST(Recipes, ThatCouldCheckNothingAreRefused) {
   const ArrayRecipe x{.name = "x"};
-  const ArrayRecipe y{.name = "y", .role = Role::output};
+  const ArrayRecipe y{.name = "y", .role = ArrayRole::output};
   const auto refused_for = [](const Recipe& recipe, std::string_view words) {
     return ends_as({.text = refusal_of(recipe)}, false, words);
   };

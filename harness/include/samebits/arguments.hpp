@@ -50,7 +50,7 @@ struct Argument {
   void take_returned(const Call& /*call*/, Value /*value*/) const {}
 };
 
-template <class T, Role role>
+template <class T, ArrayRole role>
 class ArrayArgument : public Argument {
  public:
   explicit ArrayArgument(std::string name, Length length = {})
@@ -77,12 +77,12 @@ class ArrayArgument : public Argument {
   void declare(Recipe& recipe) const { recipe.arrays.push_back(array_); }
 
   [[nodiscard]] auto on_device(const Run& run) const {
-    if constexpr (role == Role::input) {
+    if constexpr (role == ArrayRole::input) {
       return std::make_tuple(run.input<T>(array_.name));
-    } else if constexpr (role == Role::scratch) {
+    } else if constexpr (role == ArrayRole::scratch) {
       return std::make_tuple(run.scratch<T>(array_.name));
     } else {
-      if constexpr (role == Role::in_out) {
+      if constexpr (role == ArrayRole::in_out) {
         copy_elements<T>(run.space(), run.input<T>(array_.input_name()), run.output<T>(array_.name));
       }
       return std::make_tuple(run.output<T>(array_.name));
@@ -90,9 +90,9 @@ class ArrayArgument : public Argument {
   }
 
   [[nodiscard]] auto on_host([[maybe_unused]] const HostCall& call) const {
-    if constexpr (role == Role::input) {
+    if constexpr (role == ArrayRole::input) {
       return std::make_tuple(call.inputs.get<T>(array_.name));
-    } else if constexpr (role == Role::scratch) {
+    } else if constexpr (role == ArrayRole::scratch) {
       return std::tuple<>();
     } else {
       return std::make_tuple(call.outputs.get<T>(array_.name));
@@ -101,7 +101,8 @@ class ArrayArgument : public Argument {
 
  private:
   [[nodiscard]] ArrayArgument with(Fill fill) const {
-    static_assert(role == Role::input || role == Role::in_out, "only an input or an in_out array has values to choose");
+    static_assert(role == ArrayRole::input || role == ArrayRole::in_out,
+                  "only an input or an in_out array has values to choose");
     ArrayArgument changed = *this;
     changed.array_.fill = std::move(fill);
     return changed;
@@ -114,19 +115,19 @@ class ArrayArgument : public Argument {
 
 /// View<const T> to the kernel, std::span<const T> to the reference.
 template <class T>
-using Input = detail::ArrayArgument<T, Role::input>;
+using Input = detail::ArrayArgument<T, ArrayRole::input>;
 
 /// View<T> that holds poison to the kernel, std::span<T> of zeros to the reference.
 template <class T>
-using Output = detail::ArrayArgument<T, Role::output>;
+using Output = detail::ArrayArgument<T, ArrayRole::output>;
 
 /// Changed in place. Each run, and the reference, gets a fresh copy of the input.
 template <class T>
-using InOut = detail::ArrayArgument<T, Role::in_out>;
+using InOut = detail::ArrayArgument<T, ArrayRole::in_out>;
 
 /// View<T> that holds garbage to the kernel. The reference does not get it.
 template <class T>
-using Scratch = detail::ArrayArgument<T, Role::scratch>;
+using Scratch = detail::ArrayArgument<T, ArrayRole::scratch>;
 
 /// The parameter `n`, as a std::uint64_t, to both.
 struct Size : detail::Argument {
@@ -149,7 +150,7 @@ class Returned : public detail::Argument {
 
   explicit Returned(std::string name) : name_(std::move(name)) {}
 
-  void declare(Recipe& recipe) const { recipe.arrays.push_back({name_, element_type<T>(), Role::output, 1}); }
+  void declare(Recipe& recipe) const { recipe.arrays.push_back({name_, element_type<T>(), ArrayRole::output, 1}); }
 
   template <class Value>
   void take_returned(const Run& run, Value value) const {

@@ -16,12 +16,12 @@ struct CheckOptions {
   std::uint64_t seed = 1;
 };
 
-struct CheckOutcome {
+struct CheckResult {
   bool passed = false;  ///< at least one variant ran, and all that ran passed
   std::string text;     ///< the diagnoses, or the strength of the pass
 };
 
 /// Uses Kokkos if the program has initialised it, and initialises it otherwise. Bad options give a failed outcome.
-CheckOutcome check_kernel(const Kernel& kernel, const CheckOptions& options = {});
+CheckResult check_kernel(const Kernel& kernel, const CheckOptions& options = {});
 
 }  // namespace samebits

@@ -11,7 +11,7 @@
 namespace samebits {
 
 inline testing::AssertionResult passes(const Kernel& kernel, const CheckOptions& options = {}) {
-  const CheckOutcome outcome = check_kernel(kernel, options);
+  const CheckResult outcome = check_kernel(kernel, options);
   return testing::AssertionResult(outcome.passed) << '\n' << outcome.text;
 }
 

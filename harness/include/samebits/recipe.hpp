@@ -28,19 +28,19 @@ class Length {
   std::function<std::uint64_t(std::uint64_t)> rule_;
 };
 
-enum class Role : std::uint8_t { input, output, in_out, scratch };
+enum class ArrayRole : std::uint8_t { input, output, in_out, scratch };
 
 using Fill = std::function<void(HostArray& array, const Random& random)>;
 
 struct ArrayRecipe {
   std::string name;
   ElementType type = ElementType::u8;
-  Role role = Role::input;
+  ArrayRole role = ArrayRole::input;
   Length length{};
   Fill fill{};  ///< empty for the default values of its type
 
   /// An `in_out` array is an input and an output to the harness, and the two need different names.
-  [[nodiscard]] std::string input_name() const { return role == Role::in_out ? name + "_before" : name; }
+  [[nodiscard]] std::string input_name() const { return role == ArrayRole::in_out ? name + "_before" : name; }
 };
 
 struct Recipe {
