@@ -69,18 +69,16 @@ std::size_t find_gpu(const std::vector<Device>& visible, std::string_view wanted
 void refuse_device(const std::vector<Device>& visible, std::string_view wanted, std::string_view reason) {
   std::string message = fmt::format("--device {}: {}. The known devices are:", wanted, reason);
   for (const Device& device : visible) {
-    message += "\n";
-    for (const std::string& fact : {device.id, device.name, device.uuid, device.pci_address}) {
-      message += fact.empty() ? "" : "  " + fact;
-    }
+    const std::string where = device.uuid.empty() ? "" : fmt::format(", {}, {}", device.uuid, device.pci_address);
+    message += fmt::format(" {} ({}{}){}", device.id, device.name, where, &device == &visible.back() ? '.' : ';');
   }
   if (visible.front().backend == Backend::openmp) {
-    throw InputError(message + "\nThis worker was built for OpenMP; a GPU needs a build for CUDA or HIP.");
+    throw InputError(message + " This worker was built for OpenMP; a GPU needs a build for CUDA or HIP.");
   }
   for (const char* variable :
        {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}) {
     if (const std::string value = environment_text(variable); !value.empty()) {
-      message += fmt::format("\n{}={} hides any others.", variable, value);
+      message += fmt::format(" {}={} hides any others.", variable, value);
     }
   }
   throw InputError(message);

@@ -81,7 +81,7 @@ def test_omp_num_threads_is_the_default_and_threads_overrides_it(samebits):
     (["--cpus", "one"], "not a list of cores"),
     (["--partition", "3,1"], "asks for 4 cores, but only 1"),
     (["--partition", "0"], "at least 1"),
-    (["--device", "7"], "The known devices are:\n  cpu"),
+    (["--device", "7"], "The known devices are: cpu ("),
 ])
 def test_an_impossible_request_is_refused_and_nothing_is_written(samebits, options, words):
     done = samebits("run", *SMALL, *options, prefix=ONLY_SECOND, status=2)

@@ -27,8 +27,7 @@ def test_a_card_is_the_one_that_nvidia_smi_means(samebits, name):
 
 def test_an_unknown_card_lists_the_known_ones(samebits):
     done = samebits("run", *SMALL, "--device", 0, status=2)
-    assert "cuda:5  Plain card  GPU-bbbb  0000:1a:00.0" in done.stderr
-    assert "cuda:2  Server card" in done.stderr
+    assert "cuda:5 (Plain card, GPU-bbbb, 0000:1a:00.0); cuda:2 (Server card" in done.stderr
 
 
 def test_a_dead_card_does_not_stop_the_other_and_is_no_pass(samebits):

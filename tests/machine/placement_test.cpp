@@ -40,6 +40,7 @@ std::vector<Device> three_gpus() {
     device.backend = Backend::cuda;
     device.index = index;
     device.id = "cuda:" + std::to_string(index);
+    device.name = "H100";
     device.uuid = uuid;
     device.pci_address = address;
   }
@@ -124,7 +125,7 @@ TEST(CpuChoice, PartsAreNeighboursAndTheirIdsChooseThemAgain) {
 TEST(CpuChoice, ImpossibleRequestsSayWhatThereIs) {
   EXPECT_TRUE(says(placed(one_cpu(), {.cpus = "6-9"}), "cores 8-9: the cores that this process is allowed are 0-7"));
   EXPECT_TRUE(says(placed(one_cpu(), {.partition = "8,1"}), "asks for 9 cores, but only 8"));
-  EXPECT_TRUE(says(placed(one_cpu(), {.device = "1"}), "The known devices are:\n  cpu  "));
+  EXPECT_TRUE(says(placed(one_cpu(), {.device = "1"}), "The known devices are: cpu ("));
   EXPECT_TRUE(says(placed(one_cpu(), {.device = "cpu:0", .cpus = "1"}), "give one of them"));
   for (const char* bad : {"0", "1,", "-1", "half"}) {
     EXPECT_TRUE(says(placed(one_cpu(), {.partition = bad}), "counts of at least 1"));
@@ -167,7 +168,7 @@ TEST(GpuChoice, AHiddenOrAmbiguousCardIsRefusedWithTheKnownOnes) {
   for (const char* name : {"0", "12", "-1", "cpu", "hip:1", "GPU-", "1,", "3b:00.1"}) {
     const std::string message = placed(three_gpus(), {.device = name});
     EXPECT_TRUE(says(message, "no such device"));
-    EXPECT_TRUE(says(message, "cuda:2  GPU-fedcba98-cc  0001:3b:00.0\nCUDA_VISIBLE_DEVICES=3,1,2"));
+    EXPECT_TRUE(says(message, "cuda:2 (H100, GPU-fedcba98-cc, 0001:3b:00.0). CUDA_VISIBLE_DEVICES=3,1,2"));
   }
   EXPECT_TRUE(says(placed(three_gpus(), {.device = "GPU-1234"}), "more than one"));
   EXPECT_TRUE(says(placed(three_gpus(), {.device = "1,3b:00.0"}), "cuda:1 is named twice"));

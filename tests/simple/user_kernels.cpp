@@ -49,7 +49,7 @@ void overruns(View<const int> x, View<int> y) {
 void throws(View<const int> /*x*/, View<int> /*y*/) { throw std::runtime_error("the user's exception"); }
 
 samebits::Kernel adding() {
-  return samebits::KernelCheck("add", 1000, samebits::Input<int>("x").between(1, 9), samebits::InOut<int>("y"))
+  return samebits::KernelCheck("add", 1000, samebits::Input<int>("x").between(9, 15), samebits::InOut<int>("y"))
       .reference([](auto x, auto y) { std::transform(x.begin(), x.end(), y.begin(), y.begin(), std::plus()); })
       .variant("plain", plain)
       .variant("fences", fences)
