@@ -5,6 +5,7 @@
 #include "dot/dot.hpp"
 #include "hamming/hamming.hpp"
 #include "primes/primes.hpp"
+#include "probes/probes.hpp"
 
 int main(int argc, char** argv) {
   using namespace samebits::kernels;
@@ -15,5 +16,8 @@ int main(int argc, char** argv) {
       bool_power_kernel(),   //
       hamming_kernel(),
   };
+  for (const samebits::Kernel& probe : probe_kernels()) {
+    kernels.push_back(probe);
+  }
   return samebits::worker_main(argc, argv, kernels);
 }
