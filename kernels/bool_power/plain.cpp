@@ -1,27 +1,12 @@
 // The two usual answers: a thread for each entry, and a float GEMM with a threshold.
 #include <KokkosBlas3_gemm.hpp>
 
+#include "bool_power/entries.hpp"
 #include "bool_power/squaring.hpp"
 #include "bool_power/variants.hpp"
 
 namespace samebits::kernels::bool_power {
 namespace {
-
-/// Packs n * n numbers into the product's result: true where a number is at least 1.
-template <class T>
-void pack_entries(const Run& run, const Product& product, const T* entries) {
-  for_each_index(
-      "bool_power::pack", run, product.shape.words(), KOKKOS_LAMBDA(std::uint64_t index) {
-        const Shape& shape = product.shape;
-        const T* row = entries + index / shape.row_words() * shape.n;
-        const std::uint64_t first = index % shape.row_words() * 64;
-        std::uint64_t word = 0;
-        for (std::uint64_t bit = 0; bit < 64 && first + bit < shape.n; ++bit) {
-          word |= static_cast<std::uint64_t>(row[first + bit] >= 1) << bit;
-        }
-        product.result[index] = word;
-      });
-}
 
 void multiply_per_element(const Run& run, const Product& product) {
   const Shape shape = product.shape;
@@ -41,7 +26,7 @@ void multiply_per_element(const Run& run, const Product& product) {
         }
         entries[index] = static_cast<std::uint8_t>(any & 1U);
       });
-  pack_entries(run, product, entries);
+  pack_entries(run, shape, entries, product.result);
 }
 
 // The sums count to n at most, which a float holds exactly.
@@ -51,18 +36,13 @@ void multiply_by_gemm(const Run& run, const Product& product) {
   const Matrix left(run.scratch<float>("left").data(), shape.n, shape.n);
   const Matrix right(run.scratch<float>("right").data(), shape.n, shape.n);
   const Matrix sums(run.scratch<float>("sums").data(), shape.n, shape.n);
-  for_each_index(
-      "bool_power::unpack", run, shape.n * shape.n, KOKKOS_LAMBDA(std::uint64_t index) {
-        const std::uint64_t row = index / shape.n;
-        const std::uint64_t column = index % shape.n;
-        left(row, column) = shape.get(product.left, row, column) ? 1.0F : 0.0F;
-        right(row, column) = shape.get(product.right, row, column) ? 1.0F : 0.0F;
-      });
+  unpack_entries(run, shape, product.left, Order::by_rows, left.data());
+  unpack_entries(run, shape, product.right, Order::by_rows, right.data());
   // The one form of gemm that every Kokkos Kernels has runs on the default instance, which is not the run's.
   run.space().fence();
   KokkosBlas::gemm("N", "N", 1.0F, left, right, 0.0F, sums);
   Space().fence();
-  pack_entries(run, product, sums.data());
+  pack_entries(run, shape, sums.data(), product.result);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The host side of `bool_power`: the reference against the definition, the patterns, the plans and the wording.
+// `bool_power`: the reference against the definition, what the patterns expose, the plans and the wording.
 #include "bool_power/bool_power.hpp"
 
 #include <gmock/gmock.h>
@@ -16,6 +16,8 @@
 #include "bool_power/packed.hpp"
 #include "bool_power/patterns.hpp"
 #include "bool_power/reference.hpp"
+#include "kernels/bool_power_slips.hpp"
+#include "worker/in_process.hpp"
 
 namespace samebits::kernels::bool_power {
 namespace {
@@ -182,6 +184,25 @@ TEST(BoolPowerPatterns, KeepTheirBitsFromReleaseToRelease) {
   };
   EXPECT_EQ(fingerprint(1), 12451748015326540590U);
   EXPECT_NE(fingerprint(2), fingerprint(1));
+}
+
+Verdict verdict_with(Slip slip, const char* pattern, const char* power) {
+  Kernel kernel = bool_power_kernel();
+  kernel.variants.resize(1);
+  kernel.variants[0].launch = [slip](const Run& run) { launch_with_slip(run, slip); };
+  const ParamValues params{{"n", {"70"}}, {"pattern", {pattern}}, {"power", {power}}};
+  return check_in_process(kernel, {.name = "slip", .params = params, .runs = 2}).at(0).verdict;
+}
+
+TEST(BoolPowerChecks, CatchATransposedResultAndADroppedTermAtAnyPower) {
+  for (const char* pattern : {"random", "dense"}) {
+    for (const char* power : {"2", "7", "1000"}) {
+      SCOPED_TRACE(testing::Message() << pattern << ", power " << power);
+      EXPECT_EQ(verdict_with(Slip::none, pattern, power), Verdict::pass);
+      EXPECT_EQ(verdict_with(Slip::transposed, pattern, power), Verdict::wrong);
+      EXPECT_EQ(verdict_with(Slip::last_term_dropped, pattern, power), Verdict::wrong);
+    }
+  }
 }
 
 TEST(BoolPowerWords, NameTheRowAndColumn) {
