@@ -51,3 +51,9 @@ class Samebits:
 @pytest.fixture
 def samebits(tmp_path):
     return Samebits(tmp_path)
+
+
+@pytest.fixture
+def misbehaving(samebits):
+    """The arguments that choose the worker of tests/worker/misbehaving.cpp."""
+    return ["--worker", str(samebits.bin / "misbehaving-worker")]

@@ -1,0 +1,1 @@
+samebits_unit_test(supervisor_test SOURCES rounds_test.cpp shrink_test.cpp LINK samebits_supervisor)
