@@ -109,7 +109,11 @@ void replay_share(Station& station, const Report& recorded, const Share& share, 
 
 bool fails_alike(const Result& a, const Result& b) {
   if (a.diagnosis && b.diagnosis) {
-    return a.diagnosis->kind == b.diagnosis->kind;
+    // One bug's wrong values can look like a bit flip or like rounding, by chance of the data.
+    const auto family = [](FaultKind kind) {
+      return kind == FaultKind::bit_flip || kind == FaultKind::rounding ? FaultKind::wrong_value : kind;
+    };
+    return family(a.diagnosis->kind) == family(b.diagnosis->kind);
   }
   return is_failure(a.verdict) && a.verdict == b.verdict;
 }

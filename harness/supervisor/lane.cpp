@@ -64,7 +64,8 @@ Event Lane::demand(const Request& request, double limit_seconds) {
   if (answer.is(Event::Kind::refusal)) {
     throw InputError(answer.event.message);
   }
-  const std::string log(trim(tail_of(link_->log())));
+  std::string log(trim(tail_of(link_->log())));
+  std::replace(log.begin(), log.end(), '\n', ' ');
   link_.reset();
   throw Unavailable(answer.event.message + (log.empty() ? "" : ". It printed: " + log));
 }

@@ -89,10 +89,14 @@ ElementEvidence output_evidence(const Workload& workload, const Expectation& exp
     outcome += fmt::format(", {} ULP away{}", with_commas(*evidence.ulps),
                            accurate ? ": within the bound, but not the bits of the first run" : "");
   }
-  evidence.text = fmt::format("element {}{}{}: expected {}, {}", element.index,
+  // Without a reference, what an unwritten element is compared with is only an earlier run's poison.
+  const std::string expected =
+      kind == FaultKind::unwritten && !expectation.independent()
+          ? ""
+          : fmt::format("expected {}, ", words.expected.empty() ? evidence.expected : words.expected);
+  evidence.text = fmt::format("element {}{}{}: {}{}", element.index,
                               workload.problem->outputs.size() > 1 ? " of " + in_quotes(spec.name) : "",
-                              words.where.empty() ? "" : ", " + words.where,
-                              words.expected.empty() ? evidence.expected : words.expected, outcome);
+                              words.where.empty() ? "" : ", " + words.where, expected, outcome);
   return evidence;
 }
 
@@ -158,7 +162,7 @@ std::optional<Diagnosis> diagnose_outputs(const Workload& workload, const Expect
   return diagnosis;
 }
 
-Diagnosis diagnose_damage(const Layout& layout, const Evidence& evidence) {
+Diagnosis diagnose_damage(const ArenaLayout& layout, const Evidence& evidence) {
   std::vector<Damage> words(evidence.damage,
                             evidence.damage + std::min<Counter>(evidence.damaged_words, Evidence::capacity));
   std::sort(words.begin(), words.end(), [](const Damage& a, const Damage& b) { return a.word < b.word; });

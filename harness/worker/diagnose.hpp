@@ -16,6 +16,6 @@ std::optional<Diagnosis> diagnose_outputs(const Workload& workload, const Expect
                                           const Arrays& actual, std::uint64_t run);
 
 /// For damaged guard bands or inputs; `evidence` must hold some.
-Diagnosis diagnose_damage(const Layout& layout, const Evidence& evidence);
+Diagnosis diagnose_damage(const ArenaLayout& layout, const Evidence& evidence);
 
 }  // namespace samebits

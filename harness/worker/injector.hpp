@@ -14,7 +14,7 @@ namespace samebits {
 
 class Injector {
  public:
-  Injector(const Layout& layout, const Arrays& inputs, const Expectation& expectation, std::uint64_t seed)
+  Injector(const ArenaLayout& layout, const Arrays& inputs, const Expectation& expectation, std::uint64_t seed)
       : layout_(&layout), inputs_(&inputs), expectation_(&expectation), seed_(seed) {}
 
   [[nodiscard]] bool strikes(const Injection& injection, std::uint64_t run) const;
@@ -30,7 +30,7 @@ class Injector {
   [[nodiscard]] std::vector<std::uint64_t> candidates(InjectedFault kind, const WrongElement& element,
                                                       std::uint64_t draw) const;
 
-  const Layout* layout_;
+  const ArenaLayout* layout_;
   const Arrays* inputs_;
   const Expectation* expectation_;
   std::uint64_t seed_;

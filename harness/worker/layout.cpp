@@ -7,7 +7,7 @@
 
 namespace samebits {
 
-const PlacedBuffer& Layout::nearest(std::uint64_t byte) const {
+const PlacedBuffer& ArenaLayout::nearest(std::uint64_t byte) const {
   const auto distance = [&](const PlacedBuffer& buffer) {
     return byte < buffer.offset ? buffer.offset - byte : byte < buffer.end() ? 0 : byte - buffer.end() + 1;
   };
@@ -15,12 +15,12 @@ const PlacedBuffer& Layout::nearest(std::uint64_t byte) const {
                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
 }
 
-Layout lay_out(const Problem& problem, const Plan& plan) {
+ArenaLayout lay_out(const Problem& problem, const Plan& plan) {
   if (!std::has_single_bit(plan.alignment) || plan.alignment > arena_boundary) {
     throw std::logic_error("Plan::alignment must be a power of two up to 4096");
   }
   const std::uint64_t alignment = std::max<std::uint64_t>(plan.alignment, 256);
-  Layout layout;
+  ArenaLayout layout;
   const auto place = [&](BufferRole role, const std::vector<ArraySpec>& specs) {
     for (std::size_t index = 0; index < specs.size(); ++index) {
       // Guards are checked in every run, so they grow with the array that pays for them.

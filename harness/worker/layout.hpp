@@ -19,7 +19,7 @@ struct PlacedBuffer {
   [[nodiscard]] std::uint64_t end() const { return offset + spec.bytes(); }
 };
 
-struct Layout {
+struct ArenaLayout {
   std::vector<PlacedBuffer> buffers;  ///< the outputs first, in the problem's order
   std::uint64_t bytes = 0;
 
@@ -32,6 +32,6 @@ constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { retu
 /// The arena starts on such a boundary, plus a Shape::offset that is less than it.
 inline constexpr std::uint64_t arena_boundary = 4096;
 
-Layout lay_out(const Problem& problem, const Plan& plan);
+ArenaLayout lay_out(const Problem& problem, const Plan& plan);
 
 }  // namespace samebits

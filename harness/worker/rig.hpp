@@ -38,7 +38,7 @@ class Rig {
   Rig(const DeviceQueue& queue, const Problem& problem, const Variant& variant, Plan plan);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const ArenaLayout& layout() const { return layout_; }
   [[nodiscard]] std::uint64_t bytes_needed() const { return front_bytes_ + arena_bytes(); }
 
   /// `inputs` and the pool must outlive the rig.
@@ -85,7 +85,7 @@ class Rig {
   const DeviceQueue* queue_;
   const Variant* variant_;
   Plan plan_;
-  Layout layout_;
+  ArenaLayout layout_;
   LaunchState state_;
   Pool* pool_ = nullptr;
   std::uint64_t front_bytes_ = 0;

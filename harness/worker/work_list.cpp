@@ -66,7 +66,7 @@ std::uint32_t teams_for(const WorkList& list, std::uint64_t dirty_bytes, const T
 
 }  // namespace
 
-WorkLists make_work_lists(const Layout& layout, const std::vector<Companions>& companions, const Plan& plan,
+WorkLists make_work_lists(const ArenaLayout& layout, const std::vector<Companions>& companions, const Plan& plan,
                           const Target& target, bool bounded) {
   WorkLists lists;
   const std::uint64_t largest_small_input = target.is_gpu() ? 256 * 1024 : 32 * 1024;

@@ -29,7 +29,7 @@ struct WorkLists {
 };
 
 /// `companions` follows `layout.buffers`. Float outputs are checked against their bounds if `bounded`.
-WorkLists make_work_lists(const Layout& layout, const std::vector<Companions>& companions, const Plan& plan,
+WorkLists make_work_lists(const ArenaLayout& layout, const std::vector<Companions>& companions, const Plan& plan,
                           const Target& target, bool bounded);
 
 /// What a working checker records for the canary in this run.

@@ -34,11 +34,12 @@ TEST(Shrink, FindsTheSmallestSizeThatFails) {
 }
 
 TEST(Shrink, CutsPairedListsTogether) {
-  const CaseSpec small = shrink({.params = {{"x", {"", {"1", "2", "3", "4", "5"}, true}}, {"y", {"", {"a", "b", "c", "d", "e"}, true}}}},
-                                {}, [](const CaseSpec& spec) {
-                                  const auto& x = spec.params.at("x").items;
-                                  return std::count(x.begin(), x.end(), "4") == 1;
-                                });
+  const CaseSpec small =
+      shrink({.params = {{"x", {"", {"1", "2", "3", "4", "5"}, true}}, {"y", {"", {"a", "b", "c", "d", "e"}, true}}}},
+             {}, [](const CaseSpec& spec) {
+               const auto& x = spec.params.at("x").items;
+               return std::count(x.begin(), x.end(), "4") == 1;
+             });
   EXPECT_EQ(small.params.at("y").items, std::vector<std::string>{"d"});
 }
 

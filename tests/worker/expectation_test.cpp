@@ -60,7 +60,7 @@ TEST(Expectation, RejectsPoisonAndEveryPlantedFaultForAnyTypeAndData) {
       set_element_bits(reference[0], i, kind == 0 ? i % 2 : i < 2 ? -i : Random(kind).bits(i));
     }
     const Expectation expectation(reference, {.relative = 1e-3}, true);
-    const Layout layout = lay_out(problem, {});
+    const ArenaLayout layout = lay_out(problem, {});
     const Arrays no_inputs;
     const Injector injector(layout, no_inputs, expectation, 1);
     for (std::uint64_t run = 0; run < 200; ++run) {

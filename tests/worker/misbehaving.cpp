@@ -169,21 +169,23 @@ Kernel one_kernel() {
   };
   const auto drifts = [](const Run& run) { write_one(run, run.number() % 50 == 49 ? std::nextafter(1.0F, 2.0F) : 1); };
   const auto define = [](const Params& /*params*/) {
-    return Problem{.outputs = {{"one", ElementType::f32, 3}}, .reference = [](const Arrays& /*inputs*/, Reference& reference) {
+    return Problem{.outputs = {{"one", ElementType::f32, 3}},
+                   .reference = [](const Arrays& /*inputs*/, Reference& reference) {
                      const auto one = reference.outputs.get<float>("one");
                      std::fill(one.begin(), one.end(), 1.0F);
                    }};
   };
-  return {"one",
-          "writes ones",
-          {},
-          {},
-          define,
-          {{"steadily_off", "", [](const Run& run) { write_one(run, std::nextafter(1.0F, 2.0F)); }, within({.ulps = 1})},
-           {"past_its_bound", "", [](const Run& run) { write_one(run, 1 + 0x1p-22F); }, within({.ulps = 1})},
-           {"drifts", "", drifts, within({.ulps = 1})},
-           {"may_drift", "", drifts, within({.ulps = 1}), Repeatability::may_vary},
-           {"slack", "", [](const Run& run) { write_one(run, 0); }, within({.absolute = 2})}}};
+  return {
+      "one",
+      "writes ones",
+      {},
+      {},
+      define,
+      {{"steadily_off", "", [](const Run& run) { write_one(run, std::nextafter(1.0F, 2.0F)); }, within({.ulps = 1})},
+       {"past_its_bound", "", [](const Run& run) { write_one(run, 1 + 0x1p-22F); }, within({.ulps = 1})},
+       {"drifts", "", drifts, within({.ulps = 1})},
+       {"may_drift", "", drifts, within({.ulps = 1}), Repeatability::may_vary},
+       {"slack", "", [](const Run& run) { write_one(run, 0); }, within({.absolute = 2})}}};
 }
 
 }  // namespace misbehaving

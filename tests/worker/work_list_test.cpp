@@ -17,7 +17,7 @@ TEST(WorkList, CoversEveryCellOfTheArenaExactlyOnce) {
     const Plan plan{.scratch = {{"e", ElementType::u16, count(4)}}, .counters = {{"f", ElementType::u32, 1}}};
     const Target target{.backend = seed % 2 == 0 ? Backend::cuda : Backend::openmp,
                         .units = static_cast<int>(1 + random.below(5, 140))};
-    const Layout layout = lay_out(problem, plan);
+    const ArenaLayout layout = lay_out(problem, plan);
     const WorkLists lists = make_work_lists(layout, std::vector<Companions>(6), plan, target, false);
 
     std::vector<int> visits(layout.bytes / sizeof(Cell));
