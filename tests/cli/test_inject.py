@@ -17,7 +17,7 @@ def test_every_planted_fault_is_found_and_named_in_every_variant(samebits, kind)
 
 def test_a_single_fault_in_a_million_runs_is_found(samebits, misbehaving):
     (result,) = samebits.report("run", *misbehaving, "--kernel", "copy", "count=16", "--variant", "right", "--threads", 1,
-                                "--runs", "1e6", "--seed", 2, "--inject", "bit_flip:1e-6", status=1).results
+                                "--runs", "1e6", "--inject", "bit_flip:1e-6", status=1).results
     assert (result["runs"], result["planted"], result["failed_runs"]) == (1000000, 1, 1)
     assert bin(int(result["diagnosis"]["elements"][0]["mask"], 16)).count("1") == 1
 
