@@ -5,7 +5,7 @@ install(TARGETS samebits EXPORT samebits RUNTIME DESTINATION bin)
 install(DIRECTORY cases DESTINATION share/samebits)
 file(GLOB schemas reports/*schema*.json)
 install(FILES ${schemas} DESTINATION share/samebits/schemas)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
 if(SAMEBITS_WORKER)
