@@ -6,6 +6,7 @@
 
 #include "core/file.hpp"
 #include "worker/host_memory.hpp"
+#include "worker/pinned_threads.hpp"
 #include "worker/schedule.hpp"
 #include "worker/trial.hpp"
 
@@ -119,6 +120,7 @@ void Bench::run_trial(const std::vector<LoadedCase>& cases, const Task& task, co
   Trial trial(
       rig, variant, workload, queue_.target(),
       {task, task.check_expect ? loaded.spec.expect : Scalars{}, !loaded.spec.variants.empty(), tell, next_is_ready});
+  const PinnedThreads pinned(queue_.target());
   trial.run(result);
   result.timing.setup_seconds = stopwatch.seconds() - result.timing.run_seconds;
   reply.units = trial.units();

@@ -95,7 +95,7 @@ struct Packed {
 
   /// One GPU team. It reads the tile without regard to rows, so the loads are as good for short rows as for long.
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    auto* counts = static_cast<std::uint8_t*>(team.team_shmem().get_shmem(gpu_tile_words));
+    auto* counts = static_cast<std::uint8_t*>(team.team_shmem().get_shmem(cut.tile_words));
     const Tile tile = tile_at(static_cast<std::uint64_t>(team.league_rank()));
     count_words(team, tile, counts);
     team.team_barrier();

@@ -29,7 +29,7 @@ void copy(const Run& run, std::uint64_t spoilt = nowhere) {
   const auto in = run.input<std::uint32_t>("in");
   const auto out = run.output<std::uint32_t>("out");
   Kokkos::parallel_for(
-      "copy", lightweight(Kokkos::RangePolicy<Space>(run.space(), 0, static_cast<long>(out.size()))),
+      "copy", lightweight(Kokkos::RangePolicy<Space>(run.space(), 0, static_cast<unsigned>(out.size()))),
       KOKKOS_LAMBDA(std::uint64_t i) { out(i) = in(i) + (i == spoilt ? 1000U : 0U); });
 }
 
