@@ -16,7 +16,7 @@ set(run run --worker $<TARGET_FILE:differences> --kernel differences --threads 4
 # failure ends the run.
 add_test(NAME the_race_is_caught
          COMMAND samebits::samebits ${run} --variant racy --runs 1000000 --fail-fast --report racy.json)
-set_tests_properties(the_race_is_caught PROPERTIES PASS_REGULAR_EXPRESSION "wrong_value|bit_flip")
+set_tests_properties(the_race_is_caught PROPERTIES PASS_REGULAR_EXPRESSION "racy on [^ ]+ (wrong|flaky)")
 add_test(NAME the_fix_passes COMMAND samebits::samebits ${run} --variant fixed --runs 200 --report fixed.json)
 
 samebits_add_gtest(norm_test norm_test.cpp)
