@@ -1,0 +1,112 @@
+// Sets a variant up for timing, and verifies what it wrote.
+#include "jobs.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "worker/catalogue.hpp"
+#include "worker/layout.hpp"
+#include "worker/schedule.hpp"
+
+namespace samebits::bench {
+namespace {
+
+Bound usable_bound(const Plan& plan, const Reference& reference) {
+  Bound bound = plan.bound ? plan.bound(reference) : Bound{};
+  for (const std::string& reason : {plan.impossible, bound.too_slack}) {
+    if (!reason.empty()) {
+      throw std::runtime_error(reason);
+    }
+  }
+  return bound;
+}
+
+std::uint64_t tile_count(const Tiling& tiling, std::uint64_t elements) {
+  if (tiling.width == 0 || elements == 0) {
+    return 0;
+  }
+  const auto across = [](std::uint64_t length, std::uint64_t step) { return round_up(length, step) / step; };
+  const std::uint64_t row_length = tiling.row_length != 0 ? tiling.row_length : elements;
+  return across(row_length, tiling.width) * across(across(elements, row_length), tiling.height);
+}
+
+}  // namespace
+
+std::shared_ptr<std::byte> allocate(std::uint64_t bytes) {
+  vendor::Memory memory = vendor::allocate(round_up(bytes + 1, 256));
+  if (!memory) {
+    throw std::runtime_error("not enough device memory");
+  }
+  return memory;
+}
+
+std::shared_ptr<std::byte> upload(const Stage& stage, std::span<const std::byte> bytes) {
+  auto memory = allocate(bytes.size());
+  stage.queue->copy(memory.get(), bytes.data(), bytes.size());
+  return memory;
+}
+
+Stand::Stand(const Stage& stage, Variant variant)
+    : queue_(stage.queue),
+      variant_(std::move(variant)),
+      plan_(plan_for(variant_, *stage.workload.problem, queue_->target())),
+      expectation_(stage.workload.reference.outputs, usable_bound(plan_, stage.workload.reference), true),
+      fetched_(stage.workload.problem->outputs) {
+  const Problem& problem = *stage.workload.problem;
+  const auto add = [&](BufferRole role, const std::vector<ArraySpec>& specs, int byte) {
+    for (const ArraySpec& spec : specs) {
+      state_.buffers.push_back({role, spec, memory_.emplace_back(allocate(spec.bytes())).get()});
+      queue_->fill(state_.buffers.back().data, byte, spec.bytes());
+    }
+  };
+  add(BufferRole::output, problem.outputs, 0);
+  add(BufferRole::scratch, plan_.scratch, 0x5a);
+  add(BufferRole::counters, plan_.counters, 0);
+  for (const HostArray& input : stage.workload.inputs) {
+    state_.buffers.push_back(
+        {BufferRole::input, input.spec(), memory_.emplace_back(upload(stage, input.bytes())).get()});
+  }
+  const std::uint64_t tiles = tile_count(plan_.tiling, problem.outputs.at(0).count);
+  std::byte* const units = memory_.emplace_back(allocate(tiles * sizeof(std::uint16_t))).get();
+  state_.tile_log = {.units = reinterpret_cast<std::uint16_t*>(units), .count = tiles};
+  state_.problem = &problem;
+  state_.target = queue_->target();
+  state_.team_size = plan_.team_sizes.empty() ? 0 : plan_.team_sizes.front();
+  state_.last = plan_.range;
+  queue_->wait();
+}
+
+void Stand::poison() const {
+  for (std::size_t i = 0; i < fetched_.size(); ++i) {
+    queue_->fill(state_.buffers[i].data, 0xa5, state_.buffers[i].spec.bytes());
+  }
+}
+
+const Arrays& Stand::fetch() {
+  for (std::size_t i = 0; i < fetched_.size(); ++i) {
+    queue_->copy(fetched_[i].bytes().data(), state_.buffers[i].data, state_.buffers[i].spec.bytes());
+  }
+  return fetched_;
+}
+
+bool Stand::verify() { return expectation_.for_each_wrong(fetch(), 0) == 0; }
+
+Job bare_job(const Stage& stage, const std::shared_ptr<Stand>& stand) {
+  return {.run =
+              [stand, queue = stage.queue] {
+                stand->launch();
+                queue->wait();
+              },
+          .verify = [stand] { return stand->verify(); },
+          .prepare =
+              [stand, queue = stage.queue] {
+                stand->poison();
+                queue->wait();
+              }};
+}
+
+Job bare_job(const Stage& stage, std::string_view variant) {
+  return bare_job(stage, std::make_shared<Stand>(stage, find_variant(*stage.kernel, variant)));
+}
+
+}  // namespace samebits::bench

@@ -1,0 +1,154 @@
+// samebits-bench: registers each entrant of each row with Google Benchmark as ROW/ENTRANT. The counter `seconds` is
+// the figure that counts, and the goals travel in the output's context, from which scripts/ratios prints the table.
+// The exit status is 1 if any entrant gave a wrong result or could not run.
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <thread>
+
+#include "core/stopwatch.hpp"
+#include "jobs.hpp"
+#include "parts.hpp"
+#include "worker/bench.hpp"
+
+namespace samebits::bench {
+namespace {
+
+constexpr std::string_view checked_prefix = "checked:";
+
+/// Runs the rows on one device, and keeps the inputs of one row at a time.
+class Runner {
+ public:
+  explicit Runner(const OpenRequest& request) : bench_(request), suite_{.on_gpu = bench_.queue().target().is_gpu()} {
+    for (const auto add : parts) {
+      add(suite_);
+    }
+  }
+
+  void register_all() {
+    for (const Row& row : suite_.rows) {
+      std::set<std::string> entrants;
+      for (const Goal& goal : row.goals) {
+        entrants.insert({goal.ours, goal.peer});
+        benchmark::AddCustomContext(fmt::format("goal {}/{}/{}", row.name, goal.ours, goal.peer),
+                                    fmt::format("{}", goal.peer.empty() ? goal.seconds : goal.ratio));
+      }
+      for (const std::string& entrant : entrants) {
+        register_one(row, entrant);
+      }
+    }
+  }
+
+  [[nodiscard]] bool failed() const { return failed_; }
+
+ private:
+  void register_one(const Row& row, const std::string& entrant) {
+    const bool checked = entrant.starts_with(checked_prefix);
+    const bool is_variant =
+        std::ranges::find(row.kernel.variants, entrant, &Variant::name) != row.kernel.variants.end();
+    if (!checked && !is_variant && !suite_.peers.contains(entrant)) {
+      return;
+    }
+    const auto measure = [=, this, &row](benchmark::State& state) {
+      try {
+        state.counters["seconds"] = checked ? time_checked(state, row, entrant.substr(checked_prefix.size()))
+                                            : time_job(state, is_variant ? bare_job(stage_for(row), entrant)
+                                                                         : suite_.peers.at(entrant)(stage_for(row)));
+      } catch (const std::exception& error) {
+        failed_ = true;
+        state.SkipWithError(error.what());
+      }
+    };
+    benchmark::RegisterBenchmark((row.name + "/" + entrant).c_str(), measure)
+        ->UseManualTime()
+        ->Iterations(checked ? 1 : row.samples)
+        ->Unit(benchmark::kMicrosecond);
+  }
+
+  static LoadedCase load(const Row& row) {
+    ParamValues values;
+    for (const auto& [key, text] : row.params) {
+      values[key].text = text;
+    }
+    return {{.name = row.name, .kernel = row.kernel.name, .params = values},
+            &row.kernel,
+            std::make_shared<const Problem>(row.kernel.define(Params(values, row.kernel.params)))};
+  }
+
+  const Stage& stage_for(const Row& row) {
+    if (!stage_ || stage_->kernel != &row.kernel) {
+      stage_.reset();
+      stage_ = Stage{&bench_.queue(), &row.kernel, make_workload(load(row).problem, 1)};
+    }
+    return *stage_;
+  }
+
+  /// The median of the samples, after one to warm up.
+  double time_job(benchmark::State& state, const Job& job) const {
+    const auto sample = [&] {
+      job.prepare();
+      const Stopwatch stopwatch;
+      job.run();
+      const double seconds = stopwatch.seconds();
+      if (!job.verify()) {
+        throw std::runtime_error("wrong result");
+      }
+      return seconds;
+    };
+    if (!suite_.on_gpu) {
+      // The last entrant's idle threads spin for a while, on the cores that this one needs.
+      std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    }
+    sample();
+    std::vector<double> samples;
+    while (state.KeepRunning()) {
+      state.SetIterationTime(samples.emplace_back(sample()));
+    }
+    std::ranges::sort(samples);
+    return samples[samples.size() / 2];
+  }
+
+  /// The mean over a second of the real loop, with its audits, changes of shape and ordinary launches.
+  double time_checked(benchmark::State& state, const Row& row, const std::string& variant) {
+    bench_.forget_workloads();
+    const Result result =
+        bench_.run({load(row)}, {.variant = variant, .seconds = 1}, [](const Event&) {}).results.at(0);
+    if (result.verdict != Verdict::pass) {
+      throw std::runtime_error("the checked runs did not pass. " + result.message);
+    }
+    const double seconds = result.timing.run_seconds / static_cast<double>(result.runs);
+    while (state.KeepRunning()) {
+      state.SetIterationTime(seconds);
+    }
+    return seconds;
+  }
+
+  Bench bench_;
+  Suite suite_;
+  std::optional<Stage> stage_;
+  bool failed_ = false;
+};
+
+}  // namespace
+}  // namespace samebits::bench
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+    return 2;
+  }
+  benchmark::AddCustomContext("device", samebits::vendor::visible_devices().front().name);
+  samebits::bench::Runner runner({});
+  runner.register_all();
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return matched == 0 || runner.failed() ? 1 : 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "samebits-bench: {}\n", error.what());
+  return 3;
+}

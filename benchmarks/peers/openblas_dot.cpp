@@ -1,0 +1,16 @@
+// OpenBLAS's sdot and ddot, with as many threads as it chooses.
+#include <cblas.h>
+
+#include "peers/blas_dot.hpp"
+
+namespace samebits::bench {
+
+void add_openblas_dot(Suite& suite) {
+  suite.peers["openblas_dot"] = [](const Stage& stage) {
+    return blas_dot_job(
+        stage, [](int n, const float* x, const float* y) { return cblas_sdot(n, x, 1, y, 1); },
+        [](int n, const double* x, const double* y) { return cblas_ddot(n, x, 1, y, 1); });
+  };
+}
+
+}  // namespace samebits::bench
