@@ -21,6 +21,8 @@ namespace samebits::hamming {
 namespace {
 
 constexpr std::uint64_t max_words = std::uint64_t{1} << 35U;
+/// Kokkos 3 cannot launch a range of 2^32 items on a GPU.
+constexpr std::uint64_t max_pairs = std::uint64_t{1} << 31U;
 constexpr std::uint64_t words_per_block = std::uint64_t{1} << 17U;
 
 /// The bits in which the two sides differ: all of them, none, or about an eighth, a quarter or a half.
@@ -110,7 +112,7 @@ Problem define(const Params& params) {
   } else {
     hamming.bits = params.integer("bits", 1, 64 * max_words);
     hamming.words = (hamming.bits + 63) / 64;
-    hamming.pairs = params.integer("pairs", 1, max_words / hamming.words);
+    hamming.pairs = params.integer("pairs", 1, std::min(max_pairs, max_words / hamming.words));
     problem.generate = [hamming](std::uint64_t seed, Arrays& inputs) { generate(hamming, seed, inputs); };
   }
   problem.inputs = {{"left", ElementType::bits64, hamming.pairs * hamming.words},
