@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
+#include <type_traits>
 
 #include <samebits/portable.hpp>
 
@@ -45,22 +48,69 @@ double sum_in_lanes(const T* x, const T* y, std::uint64_t n) {
   return totals[0];
 }
 
+/// An expansion in each lane. Rather than test every addition, as a GPU thread does, it proves them all at the end.
+///
+/// Let a lane have at most k products, whose sizes lie in m..M unless they are zero. Then `high` stays below k M, each
+/// error below k M 2^-53, and `low` below k^2 M 2^-53. All are multiples of an ulp of m, which exceeds m 2^-53, so
+/// `low` never rounds if k^2 M <= m 2^53. The same holds for the tails, where everything is 2^53 times smaller.
 template <class T>
-void deposit_in_lanes(const T* x, const T* y, std::uint64_t n, const PrivateEntries& ledger) {
-  // Long enough to make emptying the lanes cheap, and short enough to leave an expansion about 40 spare bits.
-  constexpr std::uint64_t lanes = 32;
-  constexpr std::uint64_t stretch = lanes * 512;
-  for (std::uint64_t begin = 0; begin < n; begin += stretch) {
-    const std::uint64_t end = std::min(n, begin + stretch);
-    std::array<double, lanes * expansion_size<T>> sums{};
-    std::array<std::int64_t, lanes> lost{};
-    in_lanes<lanes>(begin, end, [&](std::uint64_t lane, std::uint64_t i) {
-      lost[lane] |= add_product_exactly(&sums[lane], lanes, x[i], y[i]) ^ 1;
-    });
-    if (lost == decltype(lost){}) {
+class ExactLanes {
+ public:
+  static constexpr std::uint64_t lanes = 32;
+  static constexpr std::uint64_t terms_per_lane = 512;
+
+  ExactLanes() { least_.fill(std::numeric_limits<double>::max()); }
+
+  void add(std::uint64_t lane, double x, double y) {
+    const double head = x * y;
+    sums_[1][lane] += add_with_error(sums_[0][lane], head);
+    bool is_zero = head == 0;
+    if constexpr (std::is_same_v<T, double>) {
+      sums_[3][lane] += add_with_error(sums_[2][lane], std::fma(x, y, -head));
+      is_zero = (static_cast<int>(x == 0) | static_cast<int>(y == 0)) != 0;
+    }
+    const double size = std::abs(head);
+    const double unless_zero = is_zero ? std::numeric_limits<double>::max() : size;
+    least_[lane] = least_[lane] < unless_zero ? least_[lane] : unless_zero;
+    most_[lane] = most_[lane] > size ? most_[lane] : size;
+  }
+
+  /// An overflow, or a term that is not finite, has left a NaN in `low`.
+  [[nodiscard]] bool is_exact() const {
+    constexpr double widest_range = 0x1p53 / (terms_per_lane * terms_per_lane);
+    for (std::uint64_t lane = 0; lane < lanes; ++lane) {
+      if (!is_finite(sums_[1][lane]) || least_[lane] < least_head || most_[lane] > least_[lane] * widest_range) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void deposit(const PrivateEntries& ledger) const {
+    for (const Lanes& sums : sums_) {
       for (const double sum : sums) {
         Ledger<T>::deposit(ledger, sum);
       }
+    }
+  }
+
+ private:
+  using Lanes = std::array<double, lanes>;
+  std::array<Lanes, expansion_size<T>> sums_{};
+  Lanes least_{};
+  Lanes most_{};
+};
+
+template <class T>
+void deposit_in_lanes(const T* x, const T* y, std::uint64_t n, const PrivateEntries& ledger) {
+  constexpr std::uint64_t stretch = ExactLanes<T>::lanes * ExactLanes<T>::terms_per_lane;
+  for (std::uint64_t begin = 0; begin < n; begin += stretch) {
+    const std::uint64_t end = std::min(n, begin + stretch);
+    ExactLanes<T> sums;
+    in_lanes<ExactLanes<T>::lanes>(begin, end,
+                                   [&](std::uint64_t lane, std::uint64_t i) { sums.add(lane, x[i], y[i]); });
+    if (sums.is_exact()) {
+      sums.deposit(ledger);
     } else {
       for (std::uint64_t i = begin; i < end; ++i) {
         Ledger<T>::deposit_product(ledger, x[i], y[i]);

@@ -160,7 +160,7 @@ struct ExactSum {
     Partial attempt = sum;
     int exact = 1;
     for (int slot = 0; slot < Batch<T>::length; ++slot) {
-      exact &= add_product_exactly(attempt.data(), 1, x[slot], y[slot]);
+      exact &= add_product_exactly(attempt.data(), x[slot], y[slot]);
     }
     if (exact == 0) {
       // The old sum goes too: it may be what holds the stray bits, and would then spoil every later batch.
