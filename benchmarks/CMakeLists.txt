@@ -41,5 +41,5 @@ configure_file(parts.hpp.in parts.hpp @ONLY)
 samebits_executable(samebits-bench
   SOURCES jobs.cpp main.cpp ${sources}
   DEVICE_SOURCES ${device_sources}
-  LINK samebits_worker benchmark::benchmark ${libraries})
+  LINK samebits_machine samebits_worker benchmark::benchmark ${libraries})
 target_include_directories(samebits-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

@@ -13,6 +13,7 @@
 
 #include "core/stopwatch.hpp"
 #include "jobs.hpp"
+#include "machine/placement.hpp"
 #include "parts.hpp"
 #include "worker/bench.hpp"
 
@@ -142,7 +143,9 @@ int main(int argc, char** argv) try {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
     return 2;
   }
-  benchmark::AddCustomContext("device", samebits::vendor::visible_devices().front().name);
+  std::vector<samebits::Device> devices = samebits::vendor::visible_devices();
+  samebits::identify(devices);
+  benchmark::AddCustomContext("device", devices.front().name);
   samebits::bench::Runner runner({});
   runner.register_all();
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();

@@ -1,6 +1,7 @@
-// The host side of `dot`: the reference and the exact summation against MPFR, the patterns, and the error bounds.
+// `dot`: the reference and the exact summation against MPFR, the patterns, the error bounds, and the variants.
 #include "dot/dot.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -15,6 +16,7 @@
 #include "dot/ledger.hpp"
 #include "dot/reference.hpp"
 #include "kernels/dot_data.hpp"
+#include "worker/in_process.hpp"
 
 namespace samebits::dot {
 namespace {
@@ -71,6 +73,15 @@ std::vector<TestVectors<T>> hard_vectors(std::uint64_t count) {
 }
 
 template <class T>
+ParamValue as_list(const std::vector<T>& numbers) {
+  ParamValue list{.is_list = true};
+  for (const T number : numbers) {
+    list.items.push_back(fmt::format("{}", number));
+  }
+  return list;
+}
+
+template <class T>
 class Dot : public testing::Test {};
 using FloatTypes = testing::Types<float, double>;
 TYPED_TEST_SUITE(Dot, FloatTypes, );
@@ -83,6 +94,23 @@ TYPED_TEST(Dot, TheReferenceAndTheExactSumAreCorrectlyRoundedOverTheWholeRange) 
     deposit_part(x.data(), y.data(), x.size(), entries.data());
     ASSERT_PRED2(same_number<T>, Ledger<T>::round(entries.data()), expected) << testing::PrintToString(std::tie(x, y));
     ASSERT_PRED2(same_number<double>, exact_facts<T>(x, y).value, expected) << testing::PrintToString(std::tie(x, y));
+  }
+}
+
+TYPED_TEST(Dot, NoVariantRaisesAFalseAlarmOnAwkwardDataAndTheExactOneAlwaysRuns) {
+  using T = TypeParam;
+  const Kernel kernel = kernels::dot_kernel();
+  std::vector<TestVectors<T>> all = hard_vectors<T>(20);
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    all.push_back(awkward_vectors<T>(seed, 30000));
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const ParamValues params{
+        {"x", as_list(all[i].x)}, {"y", as_list(all[i].y)}, {"type", {std::string(name_of(element_type<T>()))}}};
+    for (const Result& result : check_in_process(kernel, {.params = params, .runs = 10})) {
+      const bool excused = result.verdict == Verdict::skipped && result.variant != "exact";
+      EXPECT_TRUE(result.verdict == Verdict::pass || excused) << i << ' ' << result.variant << ' ' << result.message;
+    }
   }
 }
 
