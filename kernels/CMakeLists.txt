@@ -1,5 +1,9 @@
 # The built-in kernels, and the worker program that holds them.
-samebits_add_folders(dot primes bool_power hamming probes)
+add_subdirectory(dot)
+add_subdirectory(primes)
+add_subdirectory(bool_power)
+add_subdirectory(hamming)
+add_subdirectory(probes)
 
 samebits_executable(samebits-worker
   SOURCES main.cpp

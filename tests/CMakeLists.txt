@@ -1,9 +1,16 @@
 # Unit tests (GoogleTest), one folder for each part, and the tests that go through the real programs (pytest).
-samebits_add_folders(core io machine report supervisor)
+add_subdirectory(core)
+add_subdirectory(io)
+add_subdirectory(machine)
+add_subdirectory(report)
+add_subdirectory(supervisor)
 if(NOT SAMEBITS_WORKER)
   return()
 endif()
-samebits_add_folders(worker simple kernels faults)
+add_subdirectory(worker)
+add_subdirectory(simple)
+add_subdirectory(kernels)
+add_subdirectory(faults)
 
 # The system's interpreter comes first, since it is the one that sees the distribution's pytest and jsonschema.
 find_program(SAMEBITS_PYTHON python3 HINTS /usr/bin REQUIRED)
