@@ -1,0 +1,73 @@
+// A boolean square as a cuBLAS GEMM of zeros and ones, in int8 and in float. Only the GEMM is timed: unpacking the
+// factors, transposing one and applying the threshold are given to the peer for free.
+#include <cublas_v2.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "bool_power/entries.hpp"
+#include "jobs.hpp"
+#include "peers/cublas_handle.hpp"
+
+namespace samebits::bench {
+namespace {
+
+template <class Entry, class Sum>
+Job cublas_square(const Stage& stage, cudaDataType entry_type, cudaDataType sum_type, cublasComputeType_t arithmetic) {
+  using kernels::bool_power::Order;
+  const auto shape = stage.workload.problem->details_as<kernels::bool_power::Shape>();
+  const std::uint64_t entries = shape.n * shape.n;
+  const auto rows = std::reinterpret_pointer_cast<Entry>(allocate(entries * sizeof(Entry)));
+  const auto columns = std::reinterpret_pointer_cast<Entry>(allocate(entries * sizeof(Entry)));
+  const auto sums = std::reinterpret_pointer_cast<Sum>(allocate(entries * sizeof(Sum)));
+
+  const auto unpack = [=](const Run& run) {
+    const std::uint64_t* matrix = run.input<std::uint64_t>("matrix").data();
+    unpack_entries(run, shape, matrix, Order::by_rows, rows.get());
+    unpack_entries(run, shape, matrix, Order::by_columns, columns.get());
+    run.space().fence();
+  };
+  const auto pack = [=](const Run& run) {
+    pack_entries(run, shape, sums.get(), run.output<std::uint64_t>("power").data());
+  };
+  Stand(stage, {"unpack", "", unpack}).launch();
+  const auto packer = std::make_shared<Stand>(stage, Variant{"pack", "", pack});
+
+  const auto handle = start_cublas();
+  return {.run =
+              [=] {
+                // In cuBLAS's column-major terms this is the transposed product, in the form that it runs fastest.
+                const auto n = static_cast<int>(shape.n);
+                const Sum one = 1;
+                const Sum zero = 0;
+                if (cublasGemmEx(handle.get(), CUBLAS_OP_T, CUBLAS_OP_N, n, n, n, &one, columns.get(), entry_type, n,
+                                 rows.get(), entry_type, n, &zero, sums.get(), sum_type, n, arithmetic,
+                                 CUBLAS_GEMM_DEFAULT) != CUBLAS_STATUS_SUCCESS ||
+                    cudaDeviceSynchronize() != cudaSuccess) {
+                  throw std::runtime_error("cuBLAS's GEMM failed");
+                }
+              },
+          .verify =
+              [packer] {
+                packer->launch();
+                return packer->verify();
+              },
+          .prepare =
+              [=, queue = stage.queue] {
+                queue->fill(sums.get(), 0, entries * sizeof(Sum));
+                queue->wait();
+              }};
+}
+
+}  // namespace
+
+void add_cublas_product(Suite& suite) {
+  suite.peers["cublas_int8"] = [](const Stage& stage) {
+    return cublas_square<std::int8_t, std::int32_t>(stage, CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I);
+  };
+  suite.peers["cublas_sgemm"] = [](const Stage& stage) {
+    return cublas_square<float, float>(stage, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F);
+  };
+}
+
+}  // namespace samebits::bench
