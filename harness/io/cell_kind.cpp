@@ -28,7 +28,11 @@ bool is_date_or_time(std::string_view cell) {
                                 cell.find('.', cell.find('.') + 1) - cell.find('.') <= 3));
 }
 
+/// A short unit after a number, as in "54.1 EUR", is no word.
 bool has_a_word(std::string_view cell) {
+  if (const std::size_t space = cell.find(' '); space != std::string_view::npos && cell.size() - space <= 4) {
+    cell = cell.substr(0, space);
+  }
   return std::search_n(cell.begin(), cell.end(), 3, true, [](char c, bool) { return is_letter(c); }) != cell.end();
 }
 

@@ -142,7 +142,7 @@ bool is_header_over_row_names(const SampleRow& row, const SampleRow& next) {
     return false;
   }
   const std::size_t base = row.cells[1] == "0" ? 0 : 1;
-  bool counts = row.cells.size() > 2 || base == 0;
+  bool counts = (row.cells.size() > 2 || base == 0) && (!next.has_number(0) || next.cells[0] == row.cells[1]);
   for (std::size_t column = 1; counts && column < row.cells.size(); ++column) {
     counts = row.cells[column] == std::to_string(base + column - 1);
   }
@@ -224,7 +224,7 @@ Layout find_layout(const Source& source, Content content) {
       }
     }
   }
-  layout.data = {first->line.data(), text.data() + text.size()};
+  layout.data = text.substr(static_cast<std::size_t>(first->line.data() - text.data()));
   layout.is_one_row = first + 1 == body.end();
   const bool is_under_names = first != body.begin() && first[-1].cells.size() == first->cells.size();
   if (layout.is_one_row && !has_row_names && !is_under_names) {

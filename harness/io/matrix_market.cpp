@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <initializer_list>
 
 #include <samebits/error.hpp>
@@ -38,13 +37,11 @@ std::size_t banner_choice(const Source& source, std::string_view cell, std::init
 }
 
 std::uint64_t parse_market_count(const Source& source, std::string_view cell) {
-  std::uint64_t count = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto result = std::from_chars(cell.data(), end, count);
-  if (result.ptr != end || result.ec != std::errc{}) {
+  const auto count = read_count(cell);
+  if (!count) {
     source.fail_at(cell, fmt::format("expected a size or an index, not {}", in_quotes(cell)));
   }
-  return count;
+  return *count;
 }
 
 void check_field_count(const Source& source, const Rows& row, std::size_t expected) {

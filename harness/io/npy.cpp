@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -14,6 +13,7 @@
 #include <samebits/host_threads.hpp>
 
 #include "io/formats.hpp"
+#include "io/number.hpp"
 #include "io/rows.hpp"
 
 namespace samebits::io {
@@ -69,7 +69,7 @@ void parse_npy_type(const Source& source, std::string_view field, NpyArray& arra
   }
   array.is_big_endian = type[0] == '>';
   array.kind = type[1];
-  std::from_chars(type.data() + 2, type.data() + type.size(), array.size);
+  array.size = *read_count(type.substr(2));
 }
 
 void parse_npy_shape(const Source& source, std::string_view field, NpyArray& array) {
@@ -86,10 +86,11 @@ void parse_npy_shape(const Source& source, std::string_view field, NpyArray& arr
   }
   for (std::size_t axis = 0; axis < array.dimensions; ++axis) {
     const std::string_view cell = sizes.cell(axis);
-    const auto result = std::from_chars(cell.data(), cell.data() + cell.size(), axis == 0 ? array.rows : array.columns);
-    if (result.ec != std::errc{} || result.ptr != cell.data() + cell.size()) {
+    const auto size = read_count(cell);
+    if (!size) {
       source.fail(fmt::format("{} in the .npy header is not a size", in_quotes(cell)));
     }
+    (axis == 0 ? array.rows : array.columns) = *size;
   }
 }
 

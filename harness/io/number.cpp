@@ -37,6 +37,21 @@ std::string_view take_digits(std::string_view& text) {
 
 char symbol_of(DecimalMark mark) { return mark == DecimalMark::comma ? ',' : '.'; }
 
+/// Moves groups of three digits, each after the same thousands mark, from `text` to `plain`.
+void take_thousands(std::string_view& text, DecimalMark mark, std::string& plain) {
+  // An ordinary space is no thousands mark: "3 456" may as well be two numbers.
+  const auto marks =
+      std::to_array<std::string_view>({mark == DecimalMark::comma ? "." : ",", "\u00a0", "\u202f", "'", "\u2019", "_"});
+  const auto* group = std::ranges::find_if(marks, [&](std::string_view each) { return text.starts_with(each); });
+  for (std::string_view rest = text; group != marks.end() && remove_prefix(rest, *group); text = rest) {
+    const std::string_view digits = take_digits(rest);
+    if (digits.size() != 3) {
+      return;
+    }
+    plain += digits;
+  }
+}
+
 /// Without the plus sign or thousands marks, and with an ASCII minus, a decimal point and `e` for Fortran's `D`.
 /// What cannot be rewritten is passed on, for the parser to refuse.
 std::string plain_spelling(std::string_view text, DecimalMark mark) {
@@ -46,24 +61,10 @@ std::string plain_spelling(std::string_view text, DecimalMark mark) {
   } else if (!text.starts_with("+-")) {
     remove_prefix(text, "+");
   }
-  const std::string_view other_mark = mark == DecimalMark::comma ? "." : ",";
   const std::string_view lead = take_digits(text);
   plain += lead;
   if (!lead.empty() && lead.size() <= 3 && lead[0] != '0' && text.size() >= 4) {
-    // An ordinary space is no thousands mark: "3 456" may as well be two numbers.
-    for (const auto group : std::to_array<std::string_view>({other_mark, "\u00a0", "\u202f", "'", "\u2019", "_"})) {
-      for (std::string_view rest = text; remove_prefix(rest, group);) {
-        const std::string_view digits = take_digits(rest);
-        if (digits.size() != 3) {
-          break;
-        }
-        plain += digits;
-        text = rest;
-      }
-      if (plain.size() > lead.size() + 1) {
-        break;
-      }
-    }
+    take_thousands(text, mark, plain);
   }
   const bool hexadecimal = text.starts_with('x') || text.starts_with('X');
   for (const char c : text) {
@@ -81,7 +82,7 @@ template <class T>
 bool read_decimal(std::string_view text, char mark, T& value) {
   const char* const end = text.data() + text.size();
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
-  const auto result = fast_float::from_chars_advanced(text.data(), end, value, options);
+  const auto result = fast_float::from_chars_advanced(text.data(), text.data() + text.size(), value, options);
   return result.ptr == end && result.ec != std::errc::invalid_argument;
 }
 
@@ -93,7 +94,7 @@ bool read_plain(std::string_view plain, T& value) {
     return read_decimal(plain, '.', value);
   }
   const char* const end = rest.data() + rest.size();
-  const auto result = std::from_chars(rest.data(), end, value, std::chars_format::hex);
+  const auto result = std::from_chars(rest.data(), rest.data() + rest.size(), value, std::chars_format::hex);
   value = negative ? -value : value;
   return result.ptr == end && result.ec == std::errc{} && !rest.starts_with('-');
 }
@@ -143,10 +144,8 @@ bool has_lost_digits(std::string_view plain, double value) {
 }
 
 std::uint64_t parse_whole(std::string_view text, DecimalMark mark) {
-  std::uint64_t whole = 0;
-  const char* const end = text.data() + text.size();
-  if (const auto result = std::from_chars(text.data(), end, whole); result.ptr == end && result.ec == std::errc{}) {
-    return whole;
+  if (const auto whole = read_count(text)) {
+    return *whole;
   }
   refuse_if_ambiguous(text, mark);
   const std::string plain = plain_spelling(text, mark);

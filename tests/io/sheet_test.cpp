@@ -42,6 +42,7 @@ TEST(Table, RefusesWhatItWouldOtherwiseMisread) {
                                 {"1,2\n3,4\n54,1,12\n", "line 3, column 6: '12' stands in a column"},
                                 {"1,2,3\n4,5,6\n", "expected two columns of numbers, but found 3"},
                                 {"1\n2\n", "found one column"},
+                                {"id,price,n\n1,54.1 EUR,12\n2,21 EUR,3\n", "found 3 columns"},
                                 {"a,1,2\nb,3,4\nTotal,4,6\n", "line 3, column 1: the row 'Total' looks like a total"},
                                 {"1.234;2\n5;6\n", "line 1, column 1: '1.234' is ambiguous"},
                                 {"1,234\t2\n5\t6\n", "'1,234' is ambiguous"},
