@@ -143,7 +143,8 @@ void launch_league_reduce(const Run& run) {
     Kokkos::parallel_reduce(
         "probe_team_sum::league_reduce", TeamPolicy(run.space(), static_cast<int>(teams), run.team_size()),
         KOKKOS_LAMBDA(const Team& team, std::uint32_t& sum) {
-          const auto first = static_cast<std::uint64_t>(team.league_rank() * team.team_size() + team.team_rank());
+          const std::uint64_t first =
+              static_cast<std::uint64_t>(team.league_rank()) * threads + static_cast<std::uint64_t>(team.team_rank());
           for (std::uint64_t i = first; i < count; i += teams * threads) {
             sum += values[i];
           }

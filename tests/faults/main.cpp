@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <stdexcept>
 #include <string>
-#include <utility>
+#include <vector>
 
 #if defined(__x86_64__)
 #include <pmmintrin.h>
@@ -36,7 +36,8 @@ Kernel with_bugs(Kernel kernel, const std::string& twin_name, std::initializer_l
   if (found == kernel.variants.end()) {
     throw std::logic_error(kernel.name + " has no variant " + twin_name);
   }
-  const Variant twin = *found;
+  const Variant& twin = *found;
+  std::vector<Variant> faulty;
   for (const Bug& bug : bugs) {
     const auto plan = [twin, adjust = bug.adjust](const Problem& problem, const Target& target) {
       Plan adjusted = twin.plan(problem, target);
@@ -45,8 +46,9 @@ Kernel with_bugs(Kernel kernel, const std::string& twin_name, std::initializer_l
       }
       return adjusted;
     };
-    kernel.variants.push_back({bug.name, "a faulty twin of " + twin_name, bug.launch, plan, twin.repeatability});
+    faulty.push_back({bug.name, "a faulty twin of " + twin_name, bug.launch, plan, twin.repeatability});
   }
+  kernel.variants.insert(kernel.variants.end(), faulty.begin(), faulty.end());
   return kernel;
 }
 
@@ -57,7 +59,7 @@ void in_one_launch(Plan& plan) {
   plan.range = 0;
 }
 
-/// A thread that moves to another core in the middle of a row would blur which core failed, and barriers invite that.
+/// With one thread to a team every core computes sums, and not only the core of a team's first thread.
 void in_smallest_teams(Plan& plan) { plan.team_sizes = {std::ranges::min(plan.team_sizes)}; }
 
 std::vector<Kernel> faulty_kernels(int bad_unit) {
