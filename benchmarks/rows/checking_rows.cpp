@@ -41,7 +41,7 @@ Kernel trivial_kernel() {
           {},
           define_trivial,
           {{"fill", "a thread for each element", launch_trivial, plan_trivial, Repeatability::everywhere,
-            Launches::capturable}}};
+            Launches::independent}}};
 }
 
 }  // namespace

@@ -1,12 +1,10 @@
-if(SAMEBITS_BACKEND STREQUAL "openmp")
-  set(host_runtime vendor/cpu_runtime.cpp)
-else()
-  set(gpu_runtime vendor/gpu_identity.cpp vendor/gpu_runtime.cpp)
-endif()
+set(runtime_openmp vendor/cpu_runtime.cpp vendor/no_graphs.cpp)
+set(runtime_cuda vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/cuda_graphs.cpp)
+set(runtime_hip vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/no_graphs.cpp)
 
 samebits_library(samebits_worker
   SOURCES audit.cpp bench.cpp catalogue.cpp diagnose.cpp expectation.cpp host_memory.cpp in_process.cpp injector.cpp
           keep.cpp layout.cpp ledger.cpp pinned_threads.cpp pool.cpp rig.cpp schedule.cpp serve.cpp summary.cpp trial.cpp work_list.cpp
           workload.cpp
-  DEVICE_SOURCES device.cpp ${host_runtime} ${gpu_runtime}
+  DEVICE_SOURCES device.cpp ${runtime_${SAMEBITS_BACKEND}}
   LINK samebits_core samebits_io OpenMP::OpenMP_CXX)

@@ -35,7 +35,6 @@ struct Piece {
   const Cell* golden = nullptr;  ///< null if every word should be `constant`
   const Cell* lowest = nullptr;
   const Cell* highest = nullptr;
-  Cell* kept = nullptr;  ///< takes actual ^ golden for the first output that is wrong
   std::uint64_t constant = 0;
   std::uint64_t guard = 0;          ///< for the bytes of the last cell that lie past the array
   std::uint64_t first_element = 0;  ///< in its array
@@ -51,7 +50,7 @@ inline constexpr std::uint16_t unknown_unit = 0xffff;
 /// What the checker saw in one run. Zero before it.
 struct RunRecord {
   Counter cells = 0;   ///< how many it looked at
-  Counter canary = 0;  ///< the sum of the wrong words in the canary
+  Counter canary = 0;  ///< the sum of the words that it found in the canary
   Counter wrong_elements = 0;
   Counter guard_words = 0;
   Counter input_words = 0;
@@ -103,6 +102,7 @@ struct CheckLaunch {
   const BatchCursor* cursor = nullptr;
   RunRecord* records = nullptr;
   Evidence* evidence = nullptr;
+  std::uint64_t* kept = nullptr;  ///< takes actual ^ golden for the first run with a wrong output, word for word
   const std::uint16_t* tile_units = nullptr;
   Tiling tiling;
   std::uint32_t piece_count = 0;

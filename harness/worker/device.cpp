@@ -11,17 +11,7 @@
 namespace samebits {
 namespace {
 
-using CheckerPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<checker_team_size, 4>>;
-
-template <class Thread>
-KOKKOS_INLINE_FUNCTION std::uint64_t visit_pieces(Thread& thread, const CheckLaunch& launch, std::uint32_t team) {
-  std::uint64_t cells = 0;
-  for (std::uint32_t index = team; index < launch.piece_count; index += launch.teams) {
-    const Piece piece = launch.pieces[index];
-    cells += thread.visit(piece);
-  }
-  return cells;
-}
+using CheckerPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<checker_team_size, 3>>;
 
 KOKKOS_INLINE_FUNCTION void dirty(vendor::TeamMemory memory, std::uint64_t run, std::uint32_t rank,
                                   std::uint32_t stride) {
@@ -36,28 +26,21 @@ struct CheckTeams {
 
   KOKKOS_INLINE_FUNCTION void operator()(const CheckerPolicy::member_type& team) const {
     const auto rank = static_cast<std::uint32_t>(team.team_rank());
-    const vendor::TeamMemory memory = vendor::team_memory(team, launch.dirty_bytes);
-    CheckerThread<4> thread(launch, rank, checker_team_size);
-    // The threads' counts meet in shared memory, which spares the record all but one atomic a team.
-    auto* const cells = reinterpret_cast<unsigned*>(memory.words);
-    if (rank == 0) {
-      *cells = 0;
+    const Stint stint = stint_in(launch, rank, checker_team_size);
+    const auto cells = static_cast<unsigned>(check_pieces<4>(launch, static_cast<unsigned>(team.league_rank()), stint));
+    if (const unsigned total = vendor::sum_in_first_lane(cells); total != 0) {
+      Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{total});
     }
-    team.team_barrier();
-    Kokkos::atomic_add(cells,
-                       static_cast<unsigned>(visit_pieces(thread, launch, static_cast<unsigned>(team.league_rank()))));
-    team.team_barrier();
-    if (rank == 0 && *cells != 0) {
-      Kokkos::atomic_add(&thread.record().cells, Counter{*cells});
+    if (launch.dirty_bytes != 0) {
+      dirty(vendor::team_memory(team, launch.dirty_bytes), stint.next_run, rank, checker_team_size);
     }
-    dirty(memory, thread.next_run(), rank, checker_team_size);
   }
 };
 #else
 SAMEBITS_VECTORISED void check_on_host(const CheckLaunch& launch, std::uint32_t team, vendor::TeamMemory memory) {
-  CheckerThread<16> thread(launch, 0, 1);
-  Kokkos::atomic_add(&thread.record().cells, Counter{visit_pieces(thread, launch, team)});
-  dirty(memory, thread.next_run(), 0, 1);
+  const Stint stint = stint_in(launch, 0, 1);
+  Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{check_pieces<8>(launch, team, stint)});
+  dirty(memory, stint.next_run, 0, 1);
 }
 
 struct CheckTeams {

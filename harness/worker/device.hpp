@@ -35,9 +35,7 @@ class DeviceQueue {
     wait();
   }
   void wait() const { vendor::wait(stream_); }
-  [[nodiscard]] std::function<void()> capture(const std::function<void()>& enqueue) const {
-    return vendor::capture(stream_, enqueue);
-  }
+  [[nodiscard]] vendor::Stream stream() const { return stream_; }
 
  private:
   struct Instance;

@@ -78,6 +78,12 @@ std::byte* Pool::place(std::uint64_t front, std::uint64_t bytes) {
   return memory_.get() + at;
 }
 
+bool Pool::is_within_reach(std::uint64_t arena_bytes) const {
+  constexpr std::uint64_t most_moves = 50'000;
+  const std::uint64_t uncovered = figures_.reserved_bytes - figures_.covered_bytes;
+  return spreads_ && uncovered != 0 && uncovered / arena_bytes < most_moves;
+}
+
 std::optional<MemoryCoverage> Pool::coverage() const { return spreads_ ? std::optional(figures_) : std::nullopt; }
 
 }  // namespace samebits

@@ -1,5 +1,6 @@
 // A worker's one allocation on the device. Each variant puts its golden copies at the front and its arena behind them.
-// When the work is to be spread, the pool is large and the arena moves on through it with every change of shape.
+// When the work is to be spread, the pool is large and the arena moves on through it with every change of shape;
+// on its first pass, with every run.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +29,9 @@ class Pool {
 
   /// The next place for an arena, behind the first `front` bytes. Both are multiples of `arena_boundary`.
   std::byte* place(std::uint64_t front, std::uint64_t bytes);
+
+  /// Whether part of the pool is still uncovered, and arenas of this size would cover it in a few seconds.
+  [[nodiscard]] bool is_within_reach(std::uint64_t arena_bytes) const;
 
   [[nodiscard]] std::optional<MemoryCoverage> coverage() const;
 

@@ -2,10 +2,18 @@
 #include "worker/rig.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/stopwatch.hpp"
 
 namespace samebits {
+namespace {
+
+constexpr std::size_t most_tracks = 8;
+/// Beyond this a run is bound by memory, not by the wait for its launch.
+constexpr std::uint64_t largest_arena_for_tracks = std::uint64_t{2} << 20U;
+
+}  // namespace
 
 Rig::Rig(const DeviceQueue& queue, const Problem& problem, const Variant& variant, Plan plan)
     : queue_(&queue), variant_(&variant), plan_(std::move(plan)), layout_(lay_out(problem, plan_)) {
@@ -24,7 +32,32 @@ Rig::Rig(const DeviceQueue& queue, const Problem& problem, const Variant& varian
       static_cast<std::uint32_t>(std::min(round_up(plan_.team_scratch_bytes, 16), state_.target.team_scratch_bytes));
   companions_.resize(layout_.buffers.size());
   lists_ = make_work_lists(layout_, companions_, plan_, state_.target, false);
+  const bool overlaps = variant.launches == Launches::independent && vendor::has_graphs() &&
+                        lists_.large_inputs.cells == 0 && layout_.bytes <= largest_arena_for_tracks;
+  tracks_.resize(overlaps ? most_tracks : 1);
   front_bytes_ = carve(0);
+}
+
+/// The outputs come first in an arena, and the kept differences mirror that part of it.
+std::uint64_t Rig::kept_bytes() const {
+  return round_up(layout_.buffers[state_.problem->outputs.size() - 1].end(), sizeof(Cell));
+}
+
+void Rig::select(std::size_t track) {
+  const Track& chosen = tracks_[track];
+  common_.arena = reinterpret_cast<Cell*>(chosen.arena);
+  common_.cursor = cursors_ + track;
+  common_.evidence = chosen.evidence;
+  common_.kept = chosen.kept;
+  common_.tile_units = state_.tile_log.units = chosen.tile_units;
+  for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
+    state_.buffers[i].data = chosen.arena + layout_.buffers[i].offset;
+  }
+}
+
+const Rig::Track& Rig::track_of(std::uint64_t run) const {
+  const std::uint64_t block = block_ == 0 ? tracks_in_use_ : (run - first_run_) / block_ + 1;
+  return tracks_[block < tracks_in_use_ ? block : 0];
 }
 
 /// Shares out the front of the pool and returns its size.
@@ -34,14 +67,15 @@ std::uint64_t Rig::carve(std::uintptr_t base) {
     pointer = reinterpret_cast<T*>(base + used);  // NOLINT(performance-no-int-to-ptr): a base of 0 only measures
     used += round_up(count * sizeof(T), 256);
   };
-  take(cursor_, 1);
-  take(common_.evidence, 1);
+  take(cursors_, tracks_.size());
   take(common_.records, largest_batch);
   take(patches_, largest_batch);
   take(pieces_, lists_.every_run.pieces.size() + lists_.large_inputs.pieces.size());
-  take(state_.tile_log.units, state_.tile_log.count);
-  common_.cursor = cursor_;
-  common_.tile_units = state_.tile_log.units;
+  for (Track& track : tracks_) {
+    take(track.evidence, 1);
+    take(track.kept, kept_bytes() / sizeof(std::uint64_t));
+    take(track.tile_units, state_.tile_log.count);
+  }
 
   places_.assign(layout_.buffers.size(), {});
   for (std::size_t i = 0; i < places_.size(); ++i) {
@@ -53,7 +87,6 @@ std::uint64_t Rig::carve(std::uintptr_t base) {
     take(places_[i].golden, mirrored ? cells : 0);
     take(places_[i].lowest, has_bounds ? cells : 0);
     take(places_[i].highest, has_bounds ? cells : 0);
-    take(places_[i].kept, is_output ? cells : 0);
   }
   return round_up(used, arena_boundary);
 }
@@ -69,7 +102,9 @@ const Cell* Rig::mirror(const HostArray& array, const Cell* place) const {
 void Rig::load(Pool& pool, const Arrays& inputs) {
   pool_ = &pool;
   carve(reinterpret_cast<std::uintptr_t>(pool.reserve(bytes_needed())));
-  queue_->fill(common_.evidence, 0, sizeof(Evidence));
+  for (const Track& track : tracks_) {
+    queue_->fill(track.evidence, 0, sizeof(Evidence));
+  }
   for (std::size_t i = 0; i < places_.size(); ++i) {
     if (layout_.buffers[i].role == BufferRole::input) {
       companions_[i].golden = mirror(inputs[layout_.buffers[i].index], places_[i].golden);
@@ -79,10 +114,11 @@ void Rig::load(Pool& pool, const Arrays& inputs) {
 
 void Rig::expect(const Expectation& expectation) {
   bounded_ = !expectation.baseline();
+  for (const Track& track : tracks_) {
+    queue_->fill(track.kept, 0, kept_bytes());
+  }
   for (std::size_t i = 0; i < expectation.golden().size(); ++i) {
     companions_[i].golden = mirror(expectation.golden()[i], places_[i].golden);
-    companions_[i].kept = places_[i].kept;
-    queue_->fill(places_[i].kept, 0, round_up(layout_.buffers[i].spec.bytes(), sizeof(Cell)));
     if (bounded_ && is_float(layout_.buffers[i].spec.type)) {
       companions_[i].lowest = mirror(expectation.lowest()[i], places_[i].lowest);
       companions_[i].highest = mirror(expectation.highest()[i], places_[i].highest);
@@ -102,28 +138,35 @@ void Rig::upload_work_lists() {
   queue_->copy(pieces_, all.data(), all.size() * sizeof(Piece));
 }
 
-void Rig::arm(const Shape& shape, std::uint64_t run) {
-  std::byte* const arena = pool_->place(front_bytes_, arena_bytes()) + shape.offset;
-  common_.arena = reinterpret_cast<Cell*>(arena);
-  for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
-    state_.buffers[i].data = arena + layout_.buffers[i].offset;
+void Rig::arm(const Shape& shape, std::uint64_t run, std::uint32_t tracks) {
+  tracks_in_use_ = std::min(blind_ ? 1 : tracks, static_cast<std::uint32_t>(tracks_.size()));
+  std::byte* const place = pool_->place(front_bytes_, tracks_in_use_ * arena_bytes());
+  for (std::size_t i = 0; i < tracks_in_use_; ++i) {
+    tracks_[i].arena = place + i * arena_bytes() + shape.offset;
+    tracks_[i].graph = {};
+    queue_->fill(tracks_[i].tile_units, 0xff, state_.tile_log.count * sizeof(std::uint16_t));
   }
+  select(0);
   state_.team_size = shape.team_size;
   state_.tile_log.shift = state_.tile_log.count * shape.rotation / 8;
-  graph_ = {};
   if (blind_) {
     upload_work_lists();
   }
-  queue_->fill(state_.tile_log.units, 0xff, state_.tile_log.count * sizeof(std::uint16_t));
-  begin({.first_run = run});
+  repoison(run);
+  if (lists_.large_inputs.cells == 0) {
+    return;
+  }
+  queue_->wait();
   const Stopwatch stopwatch;
   enqueue_check(lists_.large_inputs, 0, CheckMode::fill);
   queue_->wait();
   // Filling moves as many bytes as checking does. The first fill also pays for page faults, hence the minimum.
-  if (lists_.large_inputs.cells != 0) {
-    const double seconds = stopwatch.seconds();
-    large_input_seconds_ = large_input_seconds_ == 0 ? seconds : std::min(large_input_seconds_, seconds);
-  }
+  const double seconds = stopwatch.seconds();
+  large_input_seconds_ = large_input_seconds_ == 0 ? seconds : std::min(large_input_seconds_, seconds);
+}
+
+void Rig::repoison(std::uint64_t run) {
+  begin({.first_run = run});
   enqueue_check(lists_.every_run, 0, CheckMode::fill);
 }
 
@@ -149,7 +192,7 @@ void Rig::enqueue_check(const WorkList& list, std::uint32_t slot, CheckMode mode
 void Rig::check_inputs_every_run() {
   if (!checks_inputs_every_run()) {
     inputs_every_run_ = true;
-    graph_ = {};
+    tracks_[0].graph = {};
   }
 }
 
@@ -159,8 +202,13 @@ void Rig::begin(const Batch& batch) {
   if (injecting_) {
     queue_->copy(patches_, batch.patches.data(), batch.patches.size_bytes());
   }
-  const BatchCursor cursor{.first_run = batch.first_run};
-  queue_->copy(cursor_, &cursor, sizeof cursor);
+  first_run_ = batch.first_run;
+  block_ = batch.use_graph ? batch.runs / (tracks_in_use_ * runs_per_graph) * runs_per_graph : 0;
+  std::array<BatchCursor, most_tracks> cursors{};
+  for (std::uint32_t i = 0; i < tracks_in_use_; ++i) {
+    cursors.at(i) = {first_run_, (i + tracks_in_use_ - 1) % tracks_in_use_ * block_};
+  }
+  queue_->copy(cursors_, cursors.data(), tracks_in_use_ * sizeof(BatchCursor));
 }
 
 void Rig::launch(std::uint64_t run, std::uint64_t part, std::uint64_t parts) {
@@ -171,33 +219,61 @@ void Rig::launch(std::uint64_t run, std::uint64_t part, std::uint64_t parts) {
   queue_->launch(*variant_, state_);
 }
 
-void Rig::inject(std::uint32_t slot) const {
+void Rig::enqueue_patch(std::uint32_t slot) const {
   if (injecting_) {
-    queue_->patch(common_.arena, patches_, cursor_, slot);
+    queue_->patch(common_.arena, patches_, common_.cursor, slot);
   }
 }
 
 void Rig::enqueue_run(std::uint64_t run, std::uint32_t slot) {
   launch(run);
-  inject(slot);
+  enqueue_patch(slot);
   enqueue_check(lists_.every_run, slot, CheckMode::check);
 }
 
-BatchOutcome Rig::run_batch(const Batch& batch) {
-  const Stopwatch stopwatch;
-  begin(batch);
-  if (batch.use_graph && !graph_) {
-    graph_ = queue_->capture([&] {
-      for (std::uint32_t slot = 0; slot < runs_per_graph; ++slot) {
-        enqueue_run(batch.first_run + slot, slot);
-      }
-      queue_->advance(cursor_, runs_per_graph);
-    });
+/// Returns how many runs it made. Track 0 comes last in the batch, so it is ready for the run after them.
+std::uint32_t Rig::run_graphs(const Batch& batch) {
+  const std::size_t tracks = block_ == 0 ? 1 : tracks_in_use_;
+  for (std::size_t i = tracks; i-- > 0;) {
+    select(i);
+    Track& track = tracks_[i];
+    if (!track.graph) {
+      track.graph = vendor::capture(queue_->stream(), [&] {
+        for (std::uint32_t slot = 0; slot < runs_per_graph; ++slot) {
+          enqueue_run(batch.first_run + slot, slot);
+        }
+        queue_->advance(cursors_ + i, runs_per_graph);
+      });
+    }
+    if (i != 0 && !track.stream) {
+      track.stream = vendor::make_side_stream();
+    }
+    if (tracks > 1) {
+      enqueue_check(lists_.every_run, 0, CheckMode::fill);
+    }
+  }
+  if (tracks > 1) {
+    queue_->wait();
   }
   std::uint32_t made = 0;
-  for (; batch.use_graph && graph_ && made + runs_per_graph <= batch.runs; made += runs_per_graph) {
-    graph_();
+  for (std::uint32_t step = 0; step < block_; step += runs_per_graph) {
+    for (std::size_t i = 0; i < tracks; ++i, made += runs_per_graph) {
+      tracks_[i].graph(i == 0 ? queue_->stream() : tracks_[i].stream.get());
+    }
   }
+  for (; made + runs_per_graph <= batch.runs; made += runs_per_graph) {
+    tracks_[0].graph(queue_->stream());
+  }
+  for (std::size_t i = 1; i < tracks; ++i) {
+    vendor::wait(tracks_[i].stream.get());
+  }
+  return made;
+}
+
+BatchOutcome Rig::run_batch(const Batch& batch) {
+  begin(batch);
+  std::uint32_t made = batch.use_graph ? run_graphs(batch) : 0;
+  const Stopwatch stopwatch;
   const std::uint32_t graph_runs = made;
   for (; made < batch.runs && (made == 0 || stopwatch.seconds() < batch.seconds); ++made) {
     enqueue_run(batch.first_run + made, made - graph_runs);
@@ -242,18 +318,18 @@ void Rig::write_output(std::size_t output, std::uint64_t first_byte, std::span<c
   queue_->copy(state_.buffers[output].data + first_byte, from.data(), from.size());
 }
 
-void Rig::read_kept(const Arrays& golden, Arrays& outputs) const {
-  for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const auto bytes = outputs[i].bytes();
-    queue_->copy(bytes.data(), companions_[i].kept, bytes.size());
-    std::transform(bytes.begin(), bytes.end(), golden[i].bytes().begin(), bytes.begin(), std::bit_xor{});
-  }
+Evidence Rig::read_evidence(std::uint64_t run) const {
+  Evidence evidence;
+  queue_->copy(&evidence, track_of(run).evidence, sizeof evidence);
+  return evidence;
 }
 
-Evidence Rig::read_evidence() const {
-  Evidence evidence;
-  queue_->copy(&evidence, common_.evidence, sizeof evidence);
-  return evidence;
+void Rig::read_kept(std::uint64_t run, const Arrays& golden, Arrays& outputs) const {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const auto bytes = outputs[i].bytes();
+    queue_->copy(bytes.data(), track_of(run).kept + layout_.buffers[i].offset / sizeof(std::uint64_t), bytes.size());
+    std::transform(bytes.begin(), bytes.end(), golden[i].bytes().begin(), bytes.begin(), std::bit_xor{});
+  }
 }
 
 std::vector<std::uint16_t> Rig::read_tile_units() const {

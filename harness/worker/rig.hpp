@@ -1,8 +1,11 @@
 // One variant set up on the device: its arena, the golden copies beside it, and the launches that make up a batch.
+//
+// A small run leaves a GPU idle while it waits for the launch before it. So an independent variant may get several
+// tracks, each with an arena and a graph of its own, that go through their blocks of a batch side by side.
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,7 +20,7 @@ namespace samebits {
 struct Batch {
   std::uint64_t first_run = 0;
   std::uint32_t runs = 1;
-  bool use_graph = false;
+  bool use_graph = false;            ///< only where the runtime has graphs
   double seconds = 1e9;              ///< ordinary launches stop after this long, however many are left
   std::span<const Patch> patches{};  ///< one for each run, if faults are injected
 };
@@ -32,28 +35,34 @@ struct BatchOutcome {
 class Rig {
  public:
   static constexpr std::uint32_t largest_batch = 4096;
-  static constexpr std::uint32_t runs_per_graph = 64;
+  static constexpr std::uint32_t runs_per_graph = 32;
 
   /// Touches no memory yet.
   Rig(const DeviceQueue& queue, const Problem& problem, const Variant& variant, Plan plan);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const ArenaLayout& layout() const { return layout_; }
-  [[nodiscard]] std::uint64_t bytes_needed() const { return front_bytes_ + arena_bytes(); }
+  [[nodiscard]] std::uint64_t bytes_needed() const { return front_bytes_ + tracks_.size() * arena_bytes(); }
+  /// Whether moving on after every batch would soon reach memory that has held no checked work yet.
+  [[nodiscard]] bool has_ground_to_cover() const { return pool_->is_within_reach(arena_bytes()); }
+  [[nodiscard]] std::uint32_t tracks_in_use() const { return tracks_in_use_; }
 
   /// `inputs` and the pool must outlive the rig.
   void load(Pool& pool, const Arrays& inputs);
-  /// Checks against this from now on, which takes an `arm`. Its arrays must live until the next call.
+  /// Checks against this from now on, which takes an `arm` or a `repoison`. Its arrays must live until the next call.
   void expect(const Expectation& expectation);
   /// Puts the arena in its next place and fills it as run `run` must find it.
-  void arm(const Shape& shape, std::uint64_t run);
+  /// Graphs will use up to `tracks` tracks.
+  void arm(const Shape& shape, std::uint64_t run, std::uint32_t tracks = 1);
+  /// Poisons the outputs again where they are, which is all that is needed after `expect` within one shape.
+  void repoison(std::uint64_t run);
 
   BatchOutcome run_batch(const Batch& batch);
 
   /// One run in steps, so that the host can look in between: `begin`, `launch` each part, `inject`, `finish`.
   void begin(const Batch& batch);
   void launch(std::uint64_t run, std::uint64_t part = 0, std::uint64_t parts = 1);
-  void inject(std::uint32_t slot) const;
+  void inject() const { enqueue_patch(0); }
   BatchOutcome finish();
   void wait() const { queue_->wait(); }
 
@@ -68,12 +77,28 @@ class Rig {
 
   void read_output(std::size_t output, std::uint64_t first_byte, std::span<std::byte> to) const;
   void write_output(std::size_t output, std::uint64_t first_byte, std::span<const std::byte> from) const;
-  /// The outputs of the run that Evidence::output_run names.
-  void read_kept(const Arrays& golden, Arrays& outputs) const;
-  [[nodiscard]] Evidence read_evidence() const;
+  /// Of the track that made run `run` of the last batch.
+  [[nodiscard]] Evidence read_evidence(std::uint64_t run) const;
+  /// The outputs of run `run`, which that evidence must name.
+  void read_kept(std::uint64_t run, const Arrays& golden, Arrays& outputs) const;
   [[nodiscard]] std::vector<std::uint16_t> read_tile_units() const;
 
  private:
+  struct Track {
+    std::byte* arena = nullptr;
+    Evidence* evidence = nullptr;
+    std::uint64_t* kept = nullptr;
+    std::uint16_t* tile_units = nullptr;
+    vendor::Graph graph;
+    std::shared_ptr<void> stream;  ///< none for track 0, which is on the queue's own
+  };
+
+  [[nodiscard]] std::uint64_t kept_bytes() const;
+  [[nodiscard]] const Track& track_of(std::uint64_t run) const;
+  /// Points the launches that follow at a track.
+  void select(std::size_t track);
+  void enqueue_patch(std::uint32_t slot) const;
+  std::uint32_t run_graphs(const Batch& batch);
   [[nodiscard]] std::uint64_t arena_bytes() const { return round_up(layout_.bytes, arena_boundary) + arena_boundary; }
   std::uint64_t carve(std::uintptr_t base);
   const Cell* mirror(const HostArray& array, const Cell* place) const;
@@ -96,9 +121,12 @@ class Rig {
   CheckLaunch common_;  ///< what all launches of the checker share
   Piece* pieces_ = nullptr;
   Patch* patches_ = nullptr;
-  BatchCursor* cursor_ = nullptr;
+  BatchCursor* cursors_ = nullptr;  ///< one for each track
 
-  std::function<void()> graph_;
+  std::vector<Track> tracks_;
+  std::uint32_t tracks_in_use_ = 1;
+  std::uint64_t first_run_ = 0;  ///< of the last batch
+  std::uint32_t block_ = 0;      ///< its runs on each of tracks 1, 2, ...; track 0 makes those after them
   std::vector<RunRecord> records_;
   double large_input_seconds_ = 0;
   bool bounded_ = false;

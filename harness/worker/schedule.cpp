@@ -38,9 +38,12 @@ double default_timeout(const Plan& plan, const Target& target) {
   return 30 + seconds_on_one_core(plan) * (target.is_gpu() ? 1 : 20);
 }
 
-Schedule draw_schedule(const Plan& plan, std::uint64_t seed, std::uint64_t runs) {
-  // Repeatability is promised within a shape, so each needs several runs.
-  const std::uint64_t count = runs == 0 ? most_shapes : std::clamp<std::uint64_t>(runs / 4, 1, most_shapes);
+Schedule draw_schedule(const Plan& plan, const Problem& problem, std::uint64_t seed, std::uint64_t runs) {
+  // Repeatability is promised within a shape, so each needs several runs. A change of shape copies and checks the
+  // inputs, which takes as long as several runs of a kernel that only reads them.
+  const bool dear = total_bytes(problem.inputs) > std::uint64_t{16} << 20U;
+  const std::uint64_t affordable = dear ? std::min(runs / 4, std::max<std::uint64_t>(runs / 512, 2)) : runs / 4;
+  const std::uint64_t count = runs == 0 ? most_shapes : std::clamp<std::uint64_t>(affordable, 1, most_shapes);
   Schedule schedule{.shapes = {}, .runs_per_shape = runs / count + (runs % count != 0 ? 1 : 0)};
   const Random random(seed, shape_stream);
   const std::size_t sizes = plan.team_sizes.size();

@@ -14,7 +14,7 @@ std::uint64_t default_runs(const Plan& plan, const Target& target);
 double default_timeout(const Plan& plan, const Target& target);
 
 /// Up to eight shapes from the seed, the first being the variant's best. With 0 `runs`, `runs_per_shape` is left open.
-Schedule draw_schedule(const Plan& plan, std::uint64_t seed, std::uint64_t runs);
+Schedule draw_schedule(const Plan& plan, const Problem& problem, std::uint64_t seed, std::uint64_t runs);
 
 /// A recorded schedule, changed only where this plan, perhaps for another device, cannot follow it.
 Schedule fit_schedule(Schedule recorded, const Plan& plan);

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <thread>
@@ -25,6 +26,8 @@ constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
 constexpr double batch_seconds = 0.01;
 /// Audits, checks of large inputs and changes of shape each take at most about one part in this many of the time.
 constexpr double overhead_ratio = 60;
+/// Building a graph takes about as long as this many small runs.
+constexpr std::uint64_t runs_per_graph_build = 128;
 /// For scheduling delays, and for the first launch, which loads its code.
 constexpr double grace_seconds = 2;
 
@@ -44,7 +47,8 @@ Trial::Trial(Rig& rig, const Variant& variant, const Workload& workload, const T
       setup_(std::move(setup)),
       total_runs_(runs_for(setup_.task, rig.plan(), target)),
       schedule_(setup_.task.schedule.shapes.empty()
-                    ? draw_schedule(rig.plan(), setup_.task.draw.seed, setup_.task.seconds > 0 ? 0 : total_runs_)
+                    ? draw_schedule(rig.plan(), *workload.problem, setup_.task.draw.seed,
+                                    setup_.task.seconds > 0 ? 0 : total_runs_)
                     : fit_schedule(setup_.task.schedule, rig.plan())),
       ledger_(schedule_.shapes, variant.repeatability == Repeatability::may_vary),
       baselines_(schedule_.shapes.size()),
@@ -90,7 +94,7 @@ bool Trial::wants_audit() const {
          since_audit_.seconds() > std::max(0.1, overhead_ratio * audit_seconds_);
 }
 
-/// False if the variant is skipped.
+/// False if the variant is not to run.
 bool Trial::set_expectation() {
   const bool independent = result_->has_reference;
   const Reference* reference = &workload_->reference;
@@ -121,8 +125,9 @@ bool Trial::set_expectation() {
                      ? "its error bound is so wide that an output of zeros would pass"
                      : bound.too_slack;
   }
-  if (!too_slack_.empty() && !setup_.named) {
-    result_->verdict = Verdict::skipped;
+  // Naming a variant runs it, unless not even a NaN could be called wrong.
+  if (!too_slack_.empty() && (!setup_.named || !std::isfinite(bound.absolute + bound.relative))) {
+    result_->verdict = setup_.named ? Verdict::error : Verdict::skipped;
     result_->message = too_slack_;
     return false;
   }
@@ -139,6 +144,8 @@ void Trial::loop() {
          !(setup_.task.stop_at_failure && ledger_.failed_runs() != 0)) {
     if (ledger_.runs() == 0 || runs_left_in_shape() == schedule_.runs_per_shape) {
       enter_shape();
+    } else if (rig_->has_ground_to_cover()) {
+      move_on();
     }
     if (wants_audit()) {
       audited_run();
@@ -165,8 +172,15 @@ void Trial::enter_shape() {
     expectation_->set_baseline(baselines_[shape_index()]);
     rig_->expect(*expectation_);
   }
-  rig_->arm(schedule_.shapes[shape_index()], ledger_.runs());
+  move_on();
   fresh_shape_ = true;
+}
+
+void Trial::move_on() {
+  // K tracks take N t / K + K b for N runs of t each and graphs that take b to build, which is least at K^2 = N t / b.
+  const auto tracks = std::sqrt(static_cast<double>(schedule_.runs_per_shape) / runs_per_graph_build);
+  rig_->arm(schedule_.shapes[shape_index()], ledger_.runs(),
+            rig_->has_ground_to_cover() ? 1 : static_cast<std::uint32_t>(std::clamp(tracks, 1.0, 64.0)));
 }
 
 /// Makes `actual_`, which run `ledger_.runs() - 1` gave in shape `shape`, the bits that this shape must repeat.
@@ -187,7 +201,9 @@ void Trial::adopt_baseline(std::size_t shape) {
     baselines_.assign(baselines_.size(), std::shared_ptr(baselines_[shape]));
   }
   if (shape_index() == shape && ledger_.runs() < total_runs_) {
-    enter_shape();
+    expectation_->set_baseline(baselines_[shape]);
+    rig_->expect(*expectation_);
+    rig_->repoison(ledger_.runs());
   }
 }
 
@@ -228,7 +244,7 @@ void Trial::audited_run() {
   const std::vector<Patch> patches = plant(one);
   rig_->begin({.first_run = run, .patches = patches});
   const double launch_seconds = launch_alone(run);
-  rig_->inject(0);
+  rig_->inject();
   for (std::size_t i = 0; i < actual_.size(); ++i) {
     rig_->read_output(i, 0, actual_[i].bytes());
   }
@@ -268,24 +284,25 @@ void Trial::audited_run() {
 void Trial::batch() {
   const double seconds = std::clamp(overhead_ratio * rig_->large_input_seconds(), batch_seconds, 2.0);
   // The first batch finds the pace, and shows the driver ordinary launches back to back.
-  const double most = batches_ == 0 ? 32 : Rig::largest_batch;
+  const double most = rig_->has_ground_to_cover() ? 1 : batches_ == 0 ? 24 : Rig::largest_batch;
   const std::uint64_t left = std::min(runs_left_in_shape(), total_runs_ - 1 - ledger_.runs());
   std::uint64_t runs = std::min(left, static_cast<std::uint64_t>(std::clamp(seconds / seconds_per_run_, 1.0, most)));
-  // Building a graph costs as much as a few hundred ordinary launches, and saves nothing on a long kernel.
-  const bool use_graph = variant_->launches == Launches::capturable && runs >= Rig::runs_per_graph &&
-                         (schedule_.runs_per_shape == 0 || schedule_.runs_per_shape >= 4 * Rig::runs_per_graph);
-  if (use_graph && runs < left) {
-    runs -= runs % Rig::runs_per_graph;
-  }
+  const std::uint64_t in_one_go = std::uint64_t{Rig::runs_per_graph} * rig_->tracks_in_use();
+  runs -= runs > in_one_go && runs < left && vendor::has_graphs() ? runs % in_one_go : 0;
   const std::vector<Patch> patches = plant(runs);
+  const bool use_graph = variant_->launches != Launches::ordinary && vendor::has_graphs() &&
+                         runs >= Rig::runs_per_graph &&
+                         (schedule_.runs_per_shape == 0 || schedule_.runs_per_shape >= runs_per_graph_build);
   announce("running", runs, result_->timeout_seconds + 4 * seconds + grace_seconds);
 
   const Stopwatch stopwatch;
   const BatchOutcome outcome =
       rig_->run_batch({ledger_.runs(), static_cast<std::uint32_t>(runs), use_graph, 2 * seconds, patches});
   seconds_per_run_ = stopwatch.seconds() / static_cast<double>(outcome.records.size());
-  samples_.add(seconds_per_run_);
-  ++batches_;
+  if (!rig_->has_ground_to_cover()) {
+    samples_.add(seconds_per_run_);
+    ++batches_;
+  }
   last_audited_ = false;
   account(outcome, patches, {}, 0);
   enforce_timeout(seconds_per_run_ - 2 * rig_->large_input_seconds());
@@ -360,10 +377,10 @@ void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches,
 /// Explains the first failure, while the device still holds its evidence.
 void Trial::diagnose(std::uint64_t run, const std::string& checker_fault) {
   announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
-  const Evidence evidence = rig_->read_evidence();
+  const Evidence evidence = rig_->read_evidence(run);
   const bool kept = !last_audited_ && evidence.output_run == run + 1;
   if (kept) {
-    rig_->read_kept(expectation_->golden(), actual_);
+    rig_->read_kept(run, expectation_->golden(), actual_);
     result_->timing.launch_seconds = seconds_per_run_;
   }
   std::optional<Diagnosis> diagnosis;

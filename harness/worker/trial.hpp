@@ -51,6 +51,7 @@ class Trial {
   bool set_expectation();
   void loop();
   void enter_shape();
+  void move_on();
   void adopt_baseline(std::size_t shape);
   void audited_run();
   double launch_alone(std::uint64_t run);

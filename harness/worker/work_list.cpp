@@ -18,7 +18,7 @@ std::uint64_t cells_per_piece(std::uint64_t cells, const Target& target) {
   const auto units = static_cast<std::uint64_t>(target.units);
   if (target.is_gpu()) {
     const std::uint64_t pass = std::uint64_t{4} * checker_team_size;
-    return cells <= units * pass / 2 ? checker_team_size : round_up(cells / (units * 32) + 1, pass);
+    return cells <= units * pass / 2 ? checker_team_size : round_up(cells / (units * 16) + 1, pass);
   }
   return cells < fewest_cells_to_share ? cells : round_up(cells / units + 1, 16);
 }
@@ -34,7 +34,6 @@ void append(WorkList& list, const Piece& whole, const Target& target) {
     for (const Cell** pointer : {&piece.golden, &piece.lowest, &piece.highest}) {
       *pointer += *pointer != nullptr ? first : 0;
     }
-    piece.kept += piece.kept != nullptr ? first : 0;
     list.pieces.push_back(piece);
   }
   list.cells += whole.cells;
@@ -78,7 +77,6 @@ WorkLists make_work_lists(const ArenaLayout& layout, const std::vector<Companion
                       .golden = companions[i].golden,
                       .lowest = companions[i].lowest,
                       .highest = companions[i].highest,
-                      .kept = companions[i].kept,
                       .guard = guard_word(i + 1),
                       .last_bytes = static_cast<std::uint8_t>((bytes - 1) % sizeof(Cell) + 1),
                       .element_size = static_cast<std::uint8_t>(size_of(buffer.spec.type)),

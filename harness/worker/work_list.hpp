@@ -14,7 +14,6 @@ struct Companions {
   const Cell* golden = nullptr;
   const Cell* lowest = nullptr;
   const Cell* highest = nullptr;
-  Cell* kept = nullptr;
 };
 
 struct WorkList {

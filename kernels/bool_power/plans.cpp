@@ -86,10 +86,10 @@ std::vector<Variant> variants() {
   using enum Launches;
   constexpr Repeatability exact = Repeatability::everywhere;
   return {
-      {"per_element", "a thread for each entry of a product", launch_per_element, plan_per_element, exact, capturable},
+      {"per_element", "a thread for each entry of a product", launch_per_element, plan_per_element, exact, independent},
       {"gemm", "Kokkos Kernels' float GEMM with a threshold", launch_gemm, plan_gemm, exact, ordinary},
-      {"packed", "packed bits and Four Russians tables", launch_packed, plan_packed, exact, capturable},
-      {"tensor", "packed bits on the 1-bit tensor instruction", launch_tensor, plan_tensor, exact, capturable},
+      {"packed", "packed bits and Four Russians tables", launch_packed, plan_packed, exact, independent},
+      {"tensor", "packed bits on the 1-bit tensor instruction", launch_tensor, plan_tensor, exact, independent},
   };
 }
 

@@ -101,11 +101,11 @@ Kernel dot_kernel() {
       .define = dot::define,
       .variants = {{"kokkos_kernels", "KokkosBlas::dot", dot::launch_kokkos_kernels, dot::plan_kokkos_kernels},
                    {"tuned", "a reduction in a fixed order, at memory speed", dot::launch_tuned, dot::plan_tuned,
-                    per_shape, Launches::capturable},
+                    per_shape, Launches::independent},
                    {"atomic", "atomic additions, in whatever order they arrive", dot::launch_atomic, dot::plan_atomic,
-                    may_vary, Launches::capturable},
+                    may_vary, Launches::independent},
                    {"exact", "correctly rounded: the same bits on every device", dot::launch_exact, dot::plan_exact,
-                    everywhere, Launches::capturable}},
+                    everywhere, Launches::independent}},
   };
 }
 

@@ -142,9 +142,9 @@ Kernel hamming_kernel() {
       .summary_keys = {"total_distance", "mean_distance"},
       .define = hamming::define,
       .variants = {{"plain", "a thread for each pair, one bit at a time", hamming::launch_plain, hamming::plan_plain,
-                    Repeatability::everywhere, Launches::capturable},
+                    Repeatability::everywhere, Launches::independent},
                    {"packed", "64 bits at a time, at memory speed", hamming::launch_packed, hamming::plan_packed,
-                    Repeatability::everywhere, Launches::capturable}},
+                    Repeatability::everywhere, Launches::independent}},
   };
 }
 

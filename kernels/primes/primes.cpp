@@ -122,7 +122,7 @@ Problem define_counts(const Params& params) {
 
 Variant exact_variant(const char* name, const char* description, void (*launch)(const Run&),
                       Plan (*plan)(const Problem&, const Target&)) {
-  return {name, description, launch, plan, Repeatability::everywhere, Launches::capturable};
+  return {name, description, launch, plan, Repeatability::everywhere, Launches::independent};
 }
 
 }  // namespace

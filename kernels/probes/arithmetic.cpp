@@ -136,7 +136,7 @@ Kernel arithmetic_kernel() {
           .summary_keys = {},
           .define = define_arithmetic,
           .variants = {{"plain", "+, *, /, sqrt and fma as the compiler gives them", launch_arithmetic,
-                        plan_without_teams, Repeatability::everywhere, Launches::capturable}}};
+                        plan_without_teams, Repeatability::everywhere, Launches::independent}}};
 }
 
 }  // namespace samebits::probes

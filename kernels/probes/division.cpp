@@ -101,7 +101,7 @@ Kernel division_kernel() {
           .summary_keys = {},
           .define = define_division,
           .variants = {{"masked", "/ and % after a constant mask, unsigned and signed", launch_division,
-                        plan_without_teams, Repeatability::everywhere, Launches::capturable}}};
+                        plan_without_teams, Repeatability::everywhere, Launches::independent}}};
 }
 
 }  // namespace samebits::probes

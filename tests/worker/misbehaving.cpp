@@ -130,7 +130,7 @@ Kernel copy_kernel() {
            {"reference", ParamKind::word, "", "quick"}},
           {"sum"},
           define_copy,
-          {variant("right", right, Launches::capturable),
+          {variant("right", right, Launches::independent),
            variant("always_wrong", [](const Run& run) { copy(run, 7); }),
            variant("wrong_once_in_10000", wrong_once_in_10000, Launches::capturable),
            variant("wrong_at_4321_now_and_then",

@@ -121,6 +121,9 @@ enum class Launches : std::uint8_t {
   /// May be captured into a graph: `launch` only enqueues on Run::space(), never fences, allocates or reads back,
   /// and does not use Run::number().
   capturable,
+  /// Capturable, and it writes to nothing but the harness's buffers, so that small runs may overlap, each on buffers
+  /// of its own. That rules out a top-level parallel_reduce or parallel_scan, which use Kokkos' own memory.
+  independent,
 };
 
 class Run;

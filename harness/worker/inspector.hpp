@@ -1,0 +1,165 @@
+// The checker's general path, for cells that are wrong or that are held to a bound. It goes element by element, and
+// keeps the evidence of the first run that fails.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include "worker/cells.hpp"
+
+namespace samebits {
+
+class Inspector {
+ public:
+  KOKKOS_INLINE_FUNCTION Inspector(const CheckLaunch& launch, const Piece& piece, const Stint& stint)
+      : launch_(launch), piece_(piece), stint_(stint) {}
+
+  KOKKOS_INLINE_FUNCTION void inspect(std::uint64_t i) {
+    Cell& live = launch_.arena[piece_.first_cell + i];
+    const Cell got = live;
+    const Cell want = golden_cell(piece_, i);
+    const Cell inside = inside_array(piece_, i);
+    inspect_word(2 * i, got.low, want.low, inside.low);
+    inspect_word(2 * i + 1, got.high, want.high, inside.high);
+    live = next_cell(piece_, i, want, stint_.next_run);
+  }
+
+  /// `alarmed` says that the checker had seen a difference.
+  KOKKOS_INLINE_FUNCTION void publish(bool alarmed) const {
+    RunRecord& total = launch_.records[stint_.slot];
+    const bool explained = (found_.wrong_elements | found_.guard_words | found_.input_words) != 0;
+    add(total.unsteady_reads, alarmed && !explained ? 1 : 0);
+    add(total.wrong_elements, found_.wrong_elements);
+    add(total.guard_words, found_.guard_words);
+    add(total.input_words, found_.input_words);
+    add(total.signature, found_.signature);
+    raise(total.first_wrong, found_.first_wrong);
+    raise(total.ulps_below, found_.ulps_below);
+    raise(total.ulps_above, found_.ulps_above);
+  }
+
+ private:
+  KOKKOS_INLINE_FUNCTION static void add(Counter& total, Counter amount) {
+    if (amount != 0) {
+      Kokkos::atomic_add(&total, amount);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION static void raise(Counter& most, Counter amount) {
+    if (amount > most) {
+      Kokkos::atomic_fetch_max(&most, amount);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION static std::uint64_t word_of(const Cell* cells, std::uint64_t word) {
+    return word % 2 == 0 ? cells[word / 2].low : cells[word / 2].high;
+  }
+
+  KOKKOS_INLINE_FUNCTION void inspect_word(std::uint64_t word, std::uint64_t got, std::uint64_t want,
+                                           std::uint64_t inside) {
+    const std::uint64_t place = 2 * piece_.first_cell + word;
+    const bool steady = piece_.role == Role::guard || piece_.role == Role::input;
+    const std::uint64_t damaged = got ^ blend(steady ? want : got, piece_.guard, inside);
+    if (damaged != 0) {
+      const bool in_input = piece_.role == Role::input && (damaged & inside) != 0;
+      found_.input_words += in_input ? 1 : 0;
+      found_.guard_words += in_input ? 0 : 1;
+      found_.signature += mix(damaged + mix(place));
+      note_damage({place, got ^ damaged, got});
+    }
+    if (piece_.role == Role::bounded || (piece_.role == Role::exact && ((got ^ want) & inside) != 0)) {
+      const Counter wrong_before = found_.wrong_elements;
+      for (unsigned byte = 0; byte < 8 && inside >> (8 * byte) != 0; byte += piece_.element_size) {
+        judge_element(word, byte, got, want);
+      }
+      keep(place, (got ^ want) & inside, found_.wrong_elements != wrong_before);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void judge_element(std::uint64_t word, unsigned byte, std::uint64_t got, std::uint64_t want) {
+    const std::uint64_t mask = low_bytes(piece_.element_size);
+    const auto part = [=](std::uint64_t whole) { return whole >> (8 * byte) & mask; };
+    const std::uint64_t value = part(got);
+    if (value == part(want)) {
+      return;
+    }
+    // The poison changes, but an element that is never written is the same fault each time.
+    const bool unwritten = value == part(poison_for(piece_.type, stint_.run).over(want));
+    found_.signature += mix((unwritten ? part(want) : value) + mix(16 * piece_.first_cell + 8 * word + byte));
+    if (piece_.role == Role::bounded && !unwritten &&
+        within(value, part(want), part(word_of(piece_.lowest, word)), part(word_of(piece_.highest, word)))) {
+      return;
+    }
+    if (found_.wrong_elements++ == 0 && piece_.tiled) {
+      const std::uint64_t tile =
+          tile_of(launch_.tiling, piece_.first_element + (8 * word + byte) / piece_.element_size);
+      found_.first_wrong = ~(tile << 16U | launch_.tile_units[tile]);
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION bool within(std::uint64_t value, std::uint64_t reference, std::uint64_t lowest,
+                                     std::uint64_t highest) {
+    const ElementType type = piece_.type;
+    if (is_nan(type, value) || is_nan(type, reference)) {
+      return is_nan(type, value) && is_nan(type, reference);
+    }
+    if (ordinal(type, value) < ordinal(type, lowest) || ordinal(type, value) > ordinal(type, highest)) {
+      return false;
+    }
+    const Counter distance = ulps_between(type, value, reference);
+    if (ordinal(type, value) < ordinal(type, reference)) {
+      found_.ulps_below = distance > found_.ulps_below ? distance : found_.ulps_below;
+    } else {
+      found_.ulps_above = distance > found_.ulps_above ? distance : found_.ulps_above;
+    }
+    return true;
+  }
+
+  /// A bounded output differs from its golden copy even where it is right, so until some run fails, each writes all.
+  KOKKOS_INLINE_FUNCTION void keep(std::uint64_t place, std::uint64_t difference, bool wrong) const {
+    Counter& owner = launch_.evidence->output_run;
+    if (launch_.mode == CheckMode::check && (wrong ? claim(owner) : owner == 0 || owner == stint_.run + 1)) {
+      launch_.kept[place] = difference;
+    }
+  }
+
+  /// Whether this run owns the evidence. The runs of an arena follow each other, so only its own threads contend.
+  KOKKOS_INLINE_FUNCTION bool claim(Counter& owner) const {
+    const Counter mine = stint_.run + 1;
+    if (owner == 0) {
+      Kokkos::atomic_exchange(&owner, mine);
+      return true;
+    }
+    return owner == mine;
+  }
+
+  KOKKOS_INLINE_FUNCTION void note_damage(const Damage& damage) const {
+    Evidence& evidence = *launch_.evidence;
+    if (launch_.mode == CheckMode::check && claim(evidence.damage_run)) {
+      const Counter index = Kokkos::atomic_fetch_add(&evidence.damaged_words, Counter{1});
+      if (index < Evidence::capacity) {
+        evidence.damage[index] = damage;
+      }
+    }
+  }
+
+  const CheckLaunch& launch_;
+  const Piece& piece_;
+  const Stint& stint_;
+  RunRecord found_;
+};
+
+/// Inspects the thread's cells from `i` on, and returns the first past the piece. Out of line and by value, so that it
+/// costs a passing run neither registers nor a stack frame.
+__attribute__((noinline)) KOKKOS_FUNCTION static std::uint64_t inspect_rest(const CheckLaunch launch,
+                                                                            const Piece* listed, const Stint stint,
+                                                                            std::uint64_t i, bool alarmed) {
+  const Piece piece = *listed;
+  Inspector inspector(launch, piece, stint);
+  for (; i < piece.cells; i += stint.stride) {
+    inspector.inspect(i);
+  }
+  inspector.publish(alarmed);
+  return i;
+}
+
+}  // namespace samebits
