@@ -211,6 +211,15 @@ void Rig::begin(const Batch& batch) {
   queue_->copy(cursors_, cursors.data(), tracks_in_use_ * sizeof(BatchCursor));
 }
 
+void Rig::dirty_team_scratch() const {
+  if (common_.dirty_bytes != 0 && state_.target.is_gpu()) {
+    CheckLaunch launch = common_;
+    launch.teams = 4 * static_cast<std::uint32_t>(state_.target.units);
+    launch.mode = CheckMode::fill;
+    queue_->check(launch);
+  }
+}
+
 void Rig::launch(std::uint64_t run, std::uint64_t part, std::uint64_t parts) {
   const auto boundary = [&](std::uint64_t k) { return plan_.range / parts * k + std::min(k, plan_.range % parts); };
   state_.number = run;
@@ -272,29 +281,31 @@ std::uint32_t Rig::run_graphs(const Batch& batch) {
 
 BatchOutcome Rig::run_batch(const Batch& batch) {
   begin(batch);
+  dirty_team_scratch();
   std::uint32_t made = batch.use_graph ? run_graphs(batch) : 0;
   const Stopwatch stopwatch;
   const std::uint32_t graph_runs = made;
   for (; made < batch.runs && (made == 0 || stopwatch.seconds() < batch.seconds); ++made) {
     enqueue_run(batch.first_run + made, made - graph_runs);
   }
-  return collect(made, graph_runs);
+  return collect(made, graph_runs, true);
 }
 
-BatchOutcome Rig::finish() {
+BatchOutcome Rig::finish(bool with_large_inputs) {
   enqueue_check(lists_.every_run, 0, CheckMode::check);
-  return collect(1, 0);
+  return collect(1, 0, with_large_inputs);
 }
 
-BatchOutcome Rig::collect(std::uint32_t runs, std::uint32_t graph_runs) {
-  if (!inputs_every_run_) {
+BatchOutcome Rig::collect(std::uint32_t runs, std::uint32_t graph_runs, bool with_large_inputs) {
+  if (with_large_inputs && !inputs_every_run_) {
     // The cursor has moved past the graphs' runs. If the last run was one of them this slot is -1, modulo 2^32.
     enqueue_check(lists_.large_inputs, runs - 1 - graph_runs, CheckMode::check);
   }
   records_.resize(runs);
   queue_->copy(records_.data(), common_.records, runs * sizeof(RunRecord));
   const std::uint64_t all = lists_.every_run.cells + lists_.large_inputs.cells;
-  return {records_, graph_runs, inputs_every_run_ ? all : lists_.every_run.cells, all};
+  const std::uint64_t each = inputs_every_run_ ? all : lists_.every_run.cells;
+  return {records_, graph_runs, each, with_large_inputs ? all : each};
 }
 
 RunRecord Rig::drill(std::uint64_t run, const WrongElement& planted) {

@@ -61,9 +61,12 @@ class Rig {
 
   /// One run in steps, so that the host can look in between: `begin`, `launch` each part, `inject`, `finish`.
   void begin(const Batch& batch);
+  /// The checker dirties shared memory for the next run, but a GPU that served another program in between has
+  /// cleared it. So after each wait on the host this comes just before the launch.
+  void dirty_team_scratch() const;
   void launch(std::uint64_t run, std::uint64_t part = 0, std::uint64_t parts = 1);
   void inject() const { enqueue_patch(0); }
-  BatchOutcome finish();
+  BatchOutcome finish(bool with_large_inputs);
   void wait() const { queue_->wait(); }
 
   /// Shows the checker the golden outputs with one element changed, and leaves them poisoned for `run` again.
@@ -105,7 +108,7 @@ class Rig {
   void upload_work_lists();
   void enqueue_check(const WorkList& list, std::uint32_t slot, CheckMode mode) const;
   void enqueue_run(std::uint64_t run, std::uint32_t slot);
-  BatchOutcome collect(std::uint32_t runs, std::uint32_t graph_runs);
+  BatchOutcome collect(std::uint32_t runs, std::uint32_t graph_runs, bool with_large_inputs);
 
   const DeviceQueue* queue_;
   const Variant* variant_;

@@ -25,7 +25,7 @@ constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
 /// Long enough to hide the host's turn between batches, short enough to stop promptly.
 constexpr double batch_seconds = 0.01;
 /// Audits, checks of large inputs and changes of shape each take at most about one part in this many of the time.
-constexpr double overhead_ratio = 60;
+constexpr double overhead_ratio = 100;
 /// Building a graph takes about as long as this many small runs.
 constexpr std::uint64_t runs_per_graph_build = 128;
 /// For scheduling delays, and for the first launch, which loads its code.
@@ -161,7 +161,7 @@ void Trial::loop() {
           std::max({ledger_.runs(), std::uint64_t{4}, static_cast<std::uint64_t>(seconds / seconds_per_run_)});
     }
     if (setup_.task.seconds > 0 && since_start_.seconds() >= setup_.task.seconds && setup_.may_end()) {
-      total_runs_ = std::min(total_runs_, ledger_.runs() + (last_audited_ ? 0 : 1));
+      total_runs_ = std::min(total_runs_, ledger_.runs() + (last_audited_ && all_checked_ ? 0 : 1));
     }
   }
 }
@@ -214,6 +214,7 @@ double Trial::launch_alone(std::uint64_t run) {
   for (std::uint64_t part = 0; part < parts; ++part) {
     announce("running", 1, result_->timeout_seconds + grace_seconds, run == 0);
     const Stopwatch stopwatch;
+    rig_->dirty_team_scratch();
     rig_->launch(run, part, parts);
     rig_->wait();
     longest = std::max(longest, stopwatch.seconds());
@@ -249,7 +250,11 @@ void Trial::audited_run() {
     rig_->read_output(i, 0, actual_[i].bytes());
   }
   const std::uint64_t wrong = expectation_->for_each_wrong(actual_, run);
-  const BatchOutcome outcome = rig_->finish();
+  // Large inputs are left to the batch that follows, if one surely does in this place.
+  const bool batch_follows = run != 0 && run + 2 < total_runs_ && schedule_.runs_per_shape != 0 &&
+                             runs_left_in_shape() > 1 && !rig_->has_ground_to_cover();
+  all_checked_ = !batch_follows || wrong != 0 || !patches.empty();
+  const BatchOutcome outcome = rig_->finish(all_checked_);
   if (checker_fault.empty()) {
     checker_fault = audit_agreement(outcome.records[0], wrong);
   }

@@ -84,6 +84,7 @@ class Trial {
   std::string unmet_;
   bool fresh_shape_ = true;
   bool last_audited_ = false;
+  bool all_checked_ = false;      ///< that audit took in the large inputs
   bool verified_output_ = false;  ///< the host has seen a right output
 
   Stopwatch since_start_;
