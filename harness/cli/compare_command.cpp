@@ -41,7 +41,7 @@ ExitStatus compare_command(const CompareOptions& options) {
   if (!json.empty()) {
     write_file_atomically(options.json, json);
   }
-  return present(document, outputs);
+  return present(document, outputs, options.json);
 }
 
 }  // namespace samebits

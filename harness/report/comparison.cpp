@@ -23,6 +23,8 @@ struct Setup {
   const Report* before;
   const Report* after;
   ComparisonRules rules;
+  std::vector<std::optional<Pace>> old_paces;
+  std::vector<std::optional<Pace>> new_paces;
   std::size_t rate_tests = 0;
   std::size_t timing_tests = 0;
 };
@@ -132,7 +134,9 @@ void judge_two_failures(Change& change, const Setup& setup) {
   const double p_value = std::min(2 * one_sided, 1.0);
   change.rate_p_value = p_value;
   if (p_value * static_cast<double>(setup.rate_tests) >= false_rate_change_chance) {
-    conclude(change, Finding::still_failing, ExitStatus::passed, both);
+    const bool other_answer = before.verdict == Verdict::wrong && after.verdict == Verdict::wrong &&
+                              before.output_digest != after.output_digest && same_inputs(before, after);
+    conclude(change, Finding::still_failing, ExitStatus::passed, both + (other_answer ? ", with another answer" : ""));
     return;
   }
   conclude(change, Finding::rate_changed, failed_if(rose),
@@ -193,8 +197,8 @@ void judge_two_passes(Change& change, const Setup& setup) {
   if (setup.rules.failures_only) {
     return;
   }
-  const auto old_pace = pace_of(before, *setup.before);
-  const auto new_pace = pace_of(after, *setup.after);
+  const auto& old_pace = setup.old_paces.at(static_cast<std::size_t>(&before - setup.before->results.data()));
+  const auto& new_pace = setup.new_paces.at(static_cast<std::size_t>(&after - setup.after->results.data()));
   if (old_pace && new_pace && setup.before->command == setup.after->command) {
     change.timing = timing_change(*old_pace, *new_pace, setup.timing_tests);
   }
@@ -254,7 +258,7 @@ bool must_match(const Result& a, const Result& b) {
 Comparison compare_reports(const Report& before, const Report& after, const ComparisonRules& rules) {
   Comparison comparison{&before, &after, pair_results(before, after),
                         rules.failures_only ? trouble_in(after) : trouble_when_compared(after)};
-  Setup setup{&before, &after, rules};
+  Setup setup{&before, &after, rules, paces_of(before), paces_of(after)};
   for (const Change& change : comparison.changes) {
     if (ran(change.before) && ran(change.after)) {
       setup.rate_tests += has_failed(*change.before) && has_failed(*change.after) ? 1 : 0;
@@ -262,7 +266,9 @@ Comparison compare_reports(const Report& before, const Report& after, const Comp
     }
   }
 
-  comparison.status = comparison.trouble.status;
+  // Against a report in which nothing ran, no regression could have been found.
+  const bool is_vacuous = !rules.failures_only && std::ranges::none_of(before.results, has_run);
+  comparison.status = worse(comparison.trouble.status, is_vacuous ? ExitStatus::untested : ExitStatus::passed);
   for (Change& change : comparison.changes) {
     judge(change, setup);
     comparison.status = worse(comparison.status, change.status);

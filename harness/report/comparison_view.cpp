@@ -126,6 +126,9 @@ Document comparison_document(const Comparison& comparison, const std::string& ol
     changes.push_back(&change);
   }
   state_comparison_verdict(document, comparison, findings_tally(changes));
+  if (const std::string trouble = trouble_in(*comparison.before).text; !trouble.empty()) {
+    document.caveats.push_back({"In the old report, " + trouble + ".", Tone::warning});
+  }
   add_injection_caveat(document, *comparison.before, "the old report");
   add_injection_caveat(document, *comparison.after, "the new report");
 

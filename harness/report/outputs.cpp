@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -88,9 +90,12 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
   }
 }
 
-ExitStatus present(const Document& document, const OutputPaths& paths) {
+ExitStatus present(const Document& document, const OutputPaths& paths, const std::string& other_output) {
   write_document(document, paths);
-  write_all(STDOUT_FILENO, terminal_text(document, stdout_takes_colour()));
+  const std::array outputs{paths.junit, paths.markdown, paths.html, other_output};
+  if (std::ranges::find(outputs, "/dev/stdout") == outputs.end()) {
+    write_all(STDOUT_FILENO, terminal_text(document, stdout_takes_colour()));
+  }
   return document.status;
 }
 

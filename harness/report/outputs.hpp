@@ -20,8 +20,9 @@ struct OutputPaths {
 /// spelling. Ignores empty paths, and leaves no file behind.
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
 
-/// Prints the document, writes its files and returns its exit status.
-ExitStatus present(const Document& document, const OutputPaths& paths);
+/// Writes the document's files, prints it and returns its exit status. It is not printed if one of its files, or the
+/// caller's `other_output`, is /dev/stdout.
+ExitStatus present(const Document& document, const OutputPaths& paths, const std::string& other_output = {});
 
 /// With a baseline, the files agree with judge_against_baseline.
 void write_outputs(const Report& report, const OutputPaths& paths, const Report* baseline = nullptr);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/text.hpp"
@@ -19,7 +20,7 @@ namespace {
 std::string result_note(const Result& result) {
   std::string spread;
   if (result.spread) {
-    spread = fmt::format("may vary: {}, {:+} to {:+} ULPs", counted(result.spread->distinct_outputs, "output"),
+    spread = fmt::format("may vary: {}, {} to {} ULPs off", counted(result.spread->distinct_outputs, "output"),
                          result.spread->lowest_ulps, result.spread->highest_ulps);
   }
   std::string planted;
@@ -60,11 +61,12 @@ Section results_section(const Report& report) {
 
 Section skipped_section(const Report& report) {
   Section section{.title = {"Skipped"}};
+  std::set<std::string> seen;
   for (const Result& result : report.results) {
     if (result.verdict == Verdict::skipped) {
       const std::string line = joined({result_title(result, false), result.message}, ": ");
       // Devices of one kind skip the same variants for the same reasons.
-      if (std::ranges::find(section.lines, line, &Phrase::text) == section.lines.end()) {
+      if (seen.insert(line).second) {
         section.lines.push_back({line});
       }
     }
@@ -134,11 +136,8 @@ std::string strength_text(const Report& report) {
   }
   std::string text = "0 failures in " + counted(runs, "run") + ".";
   if (weakest != nullptr && weakest->failure_rate) {
-    const std::string bound = percent(weakest->failure_rate->high);
-    text += weakest->runs == runs
-                ? fmt::format(" The failure rate is below {} (95% confidence).", bound)
-                : fmt::format(" Even for the least tested, with {}, the failure rate is below {} (95% confidence).",
-                              counted(weakest->runs, "run"), bound);
+    text += fmt::format(" {} failure rate is below {} (95% confidence).", weakest->runs == runs ? "The" : "Each",
+                        percent(weakest->failure_rate->high));
   }
   return text;
 }

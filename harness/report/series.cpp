@@ -15,7 +15,9 @@ void lay_out(Series& series) {
   for (std::size_t file = 0; file < series.files->size(); ++file) {
     const Report& report = series.files->at(file).report;
     std::map<std::string_view, std::size_t> column_of;
-    for (const Result& result : report.results) {
+    const auto paces = paces_of(report);
+    for (std::size_t i = 0; i < paces.size(); ++i) {
+      const Result& result = report.results[i];
       const auto [column, is_new_device] = column_of.try_emplace(result.device, series.columns.size());
       if (is_new_device) {
         series.columns.push_back({file, result.device});
@@ -26,7 +28,7 @@ void lay_out(Series& series) {
       }
       std::vector<SeriesCell>& cells = series.rows[row->second].cells;
       cells.resize(series.columns.size());
-      cells[column->second].result = &result;
+      cells[column->second] = {&result, paces[i]};
     }
     if (report.results.empty()) {
       series.columns.push_back({file});
@@ -49,20 +51,17 @@ void keep_most_common(std::vector<std::size_t>& columns, const SeriesRow& row, s
 }
 
 void mark_slow_cells(SeriesRow& row, const Series& series, Command command, const ComparisonRules& rules) {
-  std::vector<std::pair<Pace, SeriesCell*>> timed;
+  std::vector<SeriesCell*> timed;
   for (std::size_t column = 0; column < row.cells.size(); ++column) {
     SeriesCell& cell = row.cells[column];
-    const Report& report = series.file_of(column).report;
-    if (cell.mark <= Mark::other_bits && report.command == command) {
-      if (const auto pace = pace_of(*cell.result, report)) {
-        timed.emplace_back(*pace, &cell);
-      }
+    if (cell.pace && cell.mark <= Mark::other_bits && series.file_of(column).report.command == command) {
+      timed.push_back(&cell);
     }
   }
-  std::ranges::sort(timed, {}, [](const auto& entry) { return entry.first.log_seconds; });
-  for (const auto& [pace, cell] : timed) {
-    const TimingChange change =
-        timing_change(timed[(timed.size() - 1) / 2].first, pace, series.rows.size() * series.columns.size());
+  std::ranges::sort(timed, {}, [](const SeriesCell* cell) { return cell->pace->log_seconds; });
+  for (SeriesCell* cell : timed) {
+    const Pace& median = *timed[(timed.size() - 1) / 2]->pace;
+    const TimingChange change = timing_change(median, *cell->pace, series.rows.size() * series.columns.size());
     if (change.significant && change.ratio > 1) {
       cell->mark = cell->mark == Mark::pass ? Mark::slower : cell->mark;
       cell->status = worse(cell->status, failed_if(rules.fail_on_slower));
@@ -81,9 +80,11 @@ void mark_passes(SeriesRow& row, const Series& series, const std::vector<std::si
     SeriesCell& cell = row.cells[column];
     const Result& result = *cell.result;
     if (!(compared_by_rate(typical_report, series.file_of(column).report) ? same_work : same_inputs)(typical, result)) {
-      cell = {&result, Mark::other_inputs, ExitStatus::untested};
+      cell.mark = Mark::other_inputs;
+      cell.status = ExitStatus::untested;
     } else if (bits_differ(typical, result)) {
-      cell = {&result, Mark::other_bits, failed_if(rules.fail_on_bits || must_match(typical, result))};
+      cell.mark = Mark::other_bits;
+      cell.status = failed_if(rules.fail_on_bits || must_match(typical, result));
     } else {
       cell.mark = Mark::pass;
     }
@@ -103,7 +104,8 @@ void mark_cells(SeriesRow& row, const Series& series, const ComparisonRules& rul
       const bool was_meant_to_run = cell.result != nullptr && cell.result->verdict != Verdict::skipped;
       cell.status = is_owed || was_meant_to_run ? ExitStatus::untested : ExitStatus::passed;
     } else if (has_failed(*cell.result)) {
-      cell = {cell.result, Mark::failed, ExitStatus::failed};
+      cell.mark = Mark::failed;
+      cell.status = ExitStatus::failed;
     } else {
       passes.push_back(column);
     }

@@ -26,6 +26,7 @@ struct SeriesColumn {
 
 struct SeriesCell {
   const Result* result = nullptr;
+  std::optional<Pace> pace{};
   Mark mark = Mark::not_run;
   ExitStatus status = ExitStatus::passed;
 };

@@ -273,10 +273,9 @@ TimingChart pace_chart(const Series& series) {
   TimingChart chart{.series = {""}};
   for (const SeriesRow& row : series.rows) {
     std::vector<double> seconds;
-    for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      const Result* result = row.cells[column].result;
-      if (const auto pace = result != nullptr ? pace_of(*result, series.file_of(column).report) : std::nullopt) {
-        seconds.push_back(std::exp(pace->log_seconds));
+    for (const SeriesCell& cell : row.cells) {
+      if (cell.pace) {
+        seconds.push_back(std::exp(cell.pace->log_seconds));
       }
     }
     if (!seconds.empty()) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/report.hpp"
 
@@ -15,8 +16,8 @@ struct Pace {
   double noise = 0;  ///< the standard deviation that another process on the same set-up would show
 };
 
-/// None for a result that did not pass, had faults planted in it, or has too few batches.
-std::optional<Pace> pace_of(const Result& result, const Report& report);
+/// One for each result; none for one that did not pass, had faults planted in it, or has too few batches.
+std::vector<std::optional<Pace>> paces_of(const Report& report);
 
 struct TimingChange {
   double ratio = 1;  ///< after over before

@@ -95,10 +95,7 @@ std::string result_title(const Result& result, bool with_device) {
   return joined({joined({result.case_name, result.variant}, " / "), with_device ? result.device : ""}, " on ");
 }
 
-bool has_several_devices(const Report& report) {
-  return std::ranges::any_of(report.results,
-                             [&](const Result& result) { return result.device != report.results.front().device; });
-}
+bool has_several_devices(const Report& report) { return report.environment.devices.size() > 1; }
 
 std::string inert(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {

@@ -36,6 +36,8 @@ def test_an_unchanged_set_up_gives_no_regression_and_no_changed_bits(samebits):
     comparison = compare(samebits, "old.json", "new.json", "--fail-on", "bits", status=0)
     assert comparison["differences"] == {}
     assert "NO REGRESSION" in comparison["stdout"]
+    piped = samebits("compare", "old.json", "new.json", "--json", "/dev/stdout", status=0).stdout
+    assert json.loads(piped)["verdict"] == "no_regression"
 
 
 def test_a_new_failure_is_a_regression_whatever_the_seed_and_the_differences_come_first(samebits):

@@ -92,6 +92,10 @@ TEST(Compare, WorkThatNoLongerRunsIsNeverSuccess) {
   EXPECT_EQ(compare_reports(before, report({result("b", 1)}), {}).status, ExitStatus::failed);
 }
 
+TEST(Compare, AnOldReportInWhichNothingRanProvesNothing) {
+  EXPECT_EQ(outcome(result("a", Verdict::error), result("a")), Outcome(Finding::added, ExitStatus::untested));
+}
+
 TEST(Compare, AVariantThatBothSkipIsNoLoss) {
   Result slow = result("a", Verdict::skipped);
   slow.variant = "brute_force";
@@ -161,6 +165,14 @@ TEST(Compare, ASlowdownFailsOnlyOnRequest) {
   EXPECT_EQ(outcome(quick, slow, {.fail_on_slower = true}), Outcome(Finding::slower, ExitStatus::failed));
   EXPECT_EQ(outcome(slow, quick, {.fail_on_slower = true}), Outcome(Finding::faster, ExitStatus::passed));
   EXPECT_EQ(outcome(quick, timed_result("a", {1.5, 1.2, 3.0, 2.0})).first, Finding::unchanged);
+}
+
+TEST(Compare, ASteadyResultOnABusyMachineIsNotTrusted) {
+  const auto beside = [](double seconds, const std::vector<double>& neighbour) {
+    return report({timed_result("a", {seconds, seconds, seconds}), timed_result("b", neighbour)});
+  };
+  EXPECT_EQ(outcome(beside(1, {1, 1, 1}), beside(2, {1, 1, 1})).first, Finding::slower);
+  EXPECT_EQ(outcome(beside(1, {1, 1, 1}), beside(2, {1, 2, 2})).first, Finding::unchanged);
 }
 
 TEST(Compare, ManyCasesRaiseTheBarForATimingChange) {
