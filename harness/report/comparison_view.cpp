@@ -47,7 +47,7 @@ Section paired_timing_section(const Comparison& comparison) {
   TimingChart chart{.series = {"old", "new"}};
   const bool with_device = spans_devices(comparison);
   for (const Change& change : comparison.changes) {
-    if (change.timing) {
+    if (change.before != nullptr && change.after != nullptr && !change.after->timing.seconds_per_run.empty()) {
       chart.rows.push_back({result_title(*change.after, with_device),
                             {change.before->timing.seconds_per_run, change.after->timing.seconds_per_run}});
     }
@@ -113,6 +113,7 @@ std::string findings_tally(const std::vector<const Change*>& changes) {
     ++counts[{change->finding, change->finding == Finding::added && fails_now(*change)}];
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [kind, count] : counts) {
     parts.push_back(with_commas(count) + " " + finding_text(kind.first) + (kind.second ? " and failing" : ""));
   }
@@ -122,6 +123,7 @@ std::string findings_tally(const std::vector<const Change*>& changes) {
 Document comparison_document(const Comparison& comparison, const std::string& old_path, const std::string& new_path) {
   Document document{.title = "samebits compare"};
   std::vector<const Change*> changes;
+  changes.reserve(comparison.changes.size());
   for (const Change& change : comparison.changes) {
     changes.push_back(&change);
   }

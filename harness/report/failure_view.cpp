@@ -130,7 +130,8 @@ std::string case_text(const Result& result) {
 void add_diagnosis(Section& section, const Result& result, const Diagnosis& diagnosis) {
   add_fact(section, "which runs", spans_text(diagnosis.failed_runs, result.failed_runs));
   add_fact(section, "kind", spoken(diagnosis.kind));
-  if (diagnosis.wrong_elements > 0) {
+  // A write out of bounds lies in no range of the array.
+  if (!diagnosis.ranges.empty()) {
     const std::string extent =
         fmt::format("{} of {} of '{}' in run {}", with_commas(diagnosis.wrong_elements),
                     counted(diagnosis.array_elements, "element"), diagnosis.array, diagnosis.run);

@@ -118,6 +118,7 @@ std::string tally_text(const Report& report) {
     }
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [verdict, count] : counts) {
     parts.push_back(with_commas(count) + " " + (verdict == Verdict::pass ? "passed" : spoken(verdict)));
   }
@@ -136,8 +137,10 @@ std::string strength_text(const Report& report) {
   }
   std::string text = "0 failures in " + counted(runs, "run") + ".";
   if (weakest != nullptr && weakest->failure_rate) {
-    text += fmt::format(" {} failure rate is below {} (95% confidence).", weakest->runs == runs ? "The" : "Each",
-                        percent(weakest->failure_rate->high));
+    const bool is_alone = weakest->runs == runs;
+    text += fmt::format(" {} failure rate is below {} (95% confidence{}).", is_alone ? "The" : "Each",
+                        percent(weakest->failure_rate->high),
+                        is_alone ? "" : "; fewest runs " + with_commas(weakest->runs));
   }
   return text;
 }

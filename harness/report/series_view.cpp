@@ -197,8 +197,13 @@ Section stories_section(const Series& series) {
   }
   Section section{.title = {"What stands out"}};
   for (auto& [story, titles] : stories) {
-    const std::size_t others = titles.size() - 1;
-    add_lines(section, titles.front() + (others > 0 ? " and " + counted(others, "other") : ""), std::move(story));
+    const auto named = static_cast<std::ptrdiff_t>(std::min(titles.size(), most_named));
+    if (named > 1) {
+      const std::string rest =
+          titles.size() > most_named ? fmt::format(" and {} more", titles.size() - most_named) : "";
+      story.push_back("the same goes for " + joined({titles.begin() + 1, titles.begin() + named}) + rest);
+    }
+    add_lines(section, titles.front(), std::move(story));
   }
   for (std::size_t file = 0; file < series.troubles.size(); ++file) {
     add_fact(section, series.files->at(file).path, series.troubles[file].text);

@@ -20,7 +20,7 @@ constexpr std::size_t widest_column = 48;
 
 std::string painted(const Phrase& phrase, bool colour, bool bold = false) {
   static constexpr std::array<std::string_view, 5> codes{"39", "32", "33", "31", "2"};
-  const std::string text = inert(phrase.text);
+  std::string text = inert(phrase.text);
   if (!colour || (phrase.tone == Tone::plain && !bold)) {
     return text;
   }
@@ -29,7 +29,7 @@ std::string painted(const Phrase& phrase, bool colour, bool bold = false) {
 }
 
 std::string padding(const std::string& text, std::size_t width) {
-  return std::string(width - std::min(width, text_width(inert(text))), ' ');  // NOLINT(*-braced-init-list)
+  return std::string(width - std::min(width, text_width(inert(text))), ' ');
 }
 
 std::string table_text(const Table& table, bool colour) {

@@ -54,7 +54,7 @@ TEST(Terminal, APassStatesItsStrength) {
   EXPECT_THAT(text, HasSubstr("Test GPU, driver 580.1"));
   EXPECT_THAT(text, HasSubstr("prime_count=41538"));
   EXPECT_THAT(text, HasSubstr("PASS: 2 passed; 0 failures in 100,100 runs."));
-  EXPECT_THAT(text, testing::EndsWith("Each failure rate is below 2.95% (95% confidence).\n"));
+  EXPECT_THAT(text, testing::EndsWith("Each failure rate is below 2.95% (95% confidence; fewest runs 100).\n"));
 }
 
 TEST(Terminal, WeakerPassesAreLabelled) {
