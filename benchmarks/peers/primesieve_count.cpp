@@ -1,0 +1,23 @@
+// primesieve's count of a `prime_count` row's range, on as many threads as ours. It gives one total where we give a
+// count for each segment.
+#include <primesieve.hpp>
+
+#include "jobs.hpp"
+#include "primes/job.hpp"
+
+namespace samebits::bench {
+
+void add_primesieve_count(Suite& suite) {
+  suite.peers["primesieve_count"] = [](const Stage& stage) -> Job {
+    const Problem& problem = *stage.workload.problem;
+    const auto range = problem.details_as<primes::Job>();
+    const auto expected = std::get<std::uint64_t>(problem.summarise(stage.workload.reference.outputs).at(0).value);
+    const auto counted = std::make_shared<std::uint64_t>();
+    primesieve::set_num_threads(stage.queue->target().units);
+    return {.run = [=] { *counted = primesieve::count_primes(range.sieve.first, range.largest); },
+            .verify = [=] { return *counted == expected; },
+            .prepare = [=] { *counted = ~expected; }};
+  };
+}
+
+}  // namespace samebits::bench
