@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -100,10 +101,11 @@ class Crew {
 };
 
 template <class Body>
-SAMEBITS_VECTORISED void run_share(const Body& body, const Tiles& tiles, std::uint64_t core, std::uint64_t cores) {
+SAMEBITS_VECTORISED void run_share(const Body& body, const Tiles& tiles, std::uint64_t core,
+                                   std::atomic<std::uint64_t>& next) {
   // The last word is the spare bytes. The sieve writes every word before it uses it.
   alignas(64) std::array<Crew::Word, Body::sieves ? core_tile_bytes / sizeof(Crew::Word) + 1 : 1> words;
-  for (std::uint64_t rank = core; rank < tiles.count(); rank += cores) {
+  for (std::uint64_t rank = core; rank < tiles.count(); rank = next.fetch_add(1, std::memory_order_relaxed)) {
     const std::uint64_t tile = tiles.at(rank);
     if (body(Crew(words.data()), tile)) {
       tiles.record(tile);
@@ -111,14 +113,15 @@ SAMEBITS_VECTORISED void run_share(const Body& body, const Tiles& tiles, std::ui
   }
 }
 
-/// Calls `body(crew, tile)`, which says whether the tile had any work. The cores take tiles in turn, because the work
-/// of a tile grows with its numbers.
+/// Calls `body(crew, tile)`, which says whether the tile had any work. Each core starts on a tile of its own, so
+/// that none goes untested, and then takes the next free one, since tiles and cores both differ in speed.
 template <class Body>
 void for_each_tile(const char* label, const Run& run, const Body& body) {
   const Tiles tiles = run.tiles();
   const std::uint64_t cores = smaller(tiles.count(), static_cast<std::uint64_t>(run.target().units));
+  std::atomic<std::uint64_t> next{cores};
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(run.space(), 0, cores),
-                       [&](std::uint64_t core) { run_share(body, tiles, core, cores); });
+                       [&](std::uint64_t core) { run_share(body, tiles, core, next); });
 }
 
 }  // namespace samebits::primes
