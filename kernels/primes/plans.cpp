@@ -11,6 +11,7 @@ namespace {
 
 constexpr double narrow_division_cost = 2.5;
 constexpr double wide_division_cost = 5;
+constexpr double emulated_division_cost = 20;  // a GPU builds a wide division from narrow operations
 constexpr double flag_cost = 2;
 constexpr double sieve_cost = 0.1;         // for each number
 constexpr double sieving_prime_cost = 15;  // for each sieving prime in each tile
@@ -44,7 +45,8 @@ Plan plan_tests(const Job& job, const Target& target, double work) {
 }
 
 Plan plan_divisions(const Job& job, const Target& target, double divisions, double most_for_one_number) {
-  const double cost = job.largest >> 32U == 0 ? narrow_division_cost : wide_division_cost;
+  const double wide_cost = target.is_gpu() ? emulated_division_cost : wide_division_cost;
+  const double cost = job.largest >> 32U == 0 ? narrow_division_cost : wide_cost;
   Plan plan = plan_tests(job, target, launch_work(cost * divisions, cost * most_for_one_number, target));
   // The number of threads stays out of this, so that a suite runs the same variants on every CPU.
   const double duration = target.is_gpu() ? plan.work / cores_per_gpu : cost * divisions;
@@ -80,8 +82,7 @@ std::uint32_t test_tile_numbers(const Job& job, const Target& target) {
   constexpr std::uint64_t widest = 256;
   constexpr std::uint64_t tiles_per_core = 8;
   const std::uint64_t share = job.count / (tiles_per_core * static_cast<std::uint64_t>(target.units));
-  // An odd width spreads the even numbers, which are quick, over all cores.
-  return static_cast<std::uint32_t>(target.is_gpu() ? widest : std::min(share, widest) | 1U);
+  return static_cast<std::uint32_t>(target.is_gpu() ? widest : std::clamp<std::uint64_t>(share, 1, widest));
 }
 
 std::uint32_t flag_tile_bytes(const SieveShape& shape) {
@@ -105,7 +106,7 @@ Plan plan_brute_force(const Problem& problem, const Target& target) {
 Plan plan_trial_division(const Problem& problem, const Target& target) {
   const auto& job = problem.details_as<Job>();
   // A warp waits for its slowest lane, and most warps hold a prime.
-  const double idle_lanes = target.is_gpu() && job.sieve.count != 0 ? 8 : 1;
+  const double idle_lanes = target.is_gpu() && job.sieve.count != 0 ? 20 : 1;
   return plan_divisions(job, target, job.trial_divisions * idle_lanes, std::sqrt(static_cast<double>(job.largest)) / 2);
 }
 

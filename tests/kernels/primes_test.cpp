@@ -181,6 +181,11 @@ TEST(PrimesPlan, OneLongThreadDoesNotSuitAGpu) {
   EXPECT_THAT(plan_for("brute_force", 100'000'007, 1, gpu).unsuited, HasSubstr("one thread"));
 }
 
+TEST(PrimesPlan, WideTrialDivisionIsSkippedWhereAGpuWouldTakeSeconds) {
+  EXPECT_THAT(plan_for("trial_division", std::uint64_t{1} << 32U, 1'000'000, gpu).unsuited, IsEmpty());
+  EXPECT_THAT(plan_for("trial_division", 1'000'000'000'000, 1'000'000, gpu).unsuited, HasSubstr("divisions"));
+}
+
 TEST(PrimesPlan, TheSieveRefusesADeviceWithTooLittleSharedMemory) {
   Target small = gpu;
   small.team_scratch_bytes = 16384;
