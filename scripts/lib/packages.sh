@@ -3,7 +3,7 @@
 
 readonly build_packages=(g++ cmake ninja-build pkg-config libboost-dev libcli11-dev libfast-float-dev libfmt-dev
   libgmp-dev libhwloc-dev libmpfr-dev libprimesieve-dev libpugixml-dev libxxhash-dev nlohmann-json3-dev)
-readonly test_packages=(libgtest-dev libgmock-dev python3-pytest python3-jsonschema)
+readonly test_packages=(libgtest-dev libgmock-dev python3-pytest python3-jsonschema python3-markdown-it)
 readonly benchmark_packages=(libbenchmark-dev libopenblas-dev libm4ri-dev)
 readonly hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
 readonly browser_packages=(chromium chromium-driver python3-selenium)
