@@ -5,7 +5,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include <samebits/check.hpp>
+#include <samebits/gtest.hpp>
 #include <samebits/recipe.hpp>
 
 #include "simple/user_kernels.hpp"
@@ -50,6 +50,13 @@ TEST(InProcess, AFailurePrintsItsDiagnosis) {
 
 TEST(InProcess, OneBadVariantAmongGoodOnesFails) {
   EXPECT_TRUE(ends_as(outcome_of("ulps", {}), false, "exact passed"));
+}
+
+TEST(InProcess, TheAssertionCarriesTheVerdictAndTheDiagnosis) {
+  const Kernel add = user_kernels().front();
+  EXPECT_TRUE(passes(add, {.variant = "plain", .runs = 5}));
+  const testing::AssertionResult failed = passes(add, {.variant = "overruns", .runs = 5});
+  EXPECT_TRUE(ends_as({static_cast<bool>(failed), failed.message()}, false, "written outside 'y'"));
 }
 
 TEST(InProcess, APassWithoutAReferenceSaysSo) {

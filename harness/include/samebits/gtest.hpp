@@ -1,12 +1,13 @@
 // A GoogleTest assertion that checks a kernel in process and prints the diagnosis:
 //
 //   EXPECT_TRUE(samebits::passes(kernel, {.params = {{"n", "1000"}}, .runs = 500}));
+//
+// It needs no Kokkos, so the test may stand in a host file and the kernel in another.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include <samebits/check.hpp>
-#include <samebits/samebits.hpp>
 
 namespace samebits {
 
