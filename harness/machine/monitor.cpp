@@ -31,6 +31,8 @@ struct Monitor::Shared {
   std::condition_variable changed;
   Stage stage = Stage::sampling;
   bool warm = false;
+  std::chrono::steady_clock::time_point last_asked = std::chrono::steady_clock::now();
+  bool in_driver = true;
   std::string source;
   History history;
 
@@ -45,11 +47,14 @@ struct Monitor::Shared {
       // A reading that began before `finish` may have missed an error, so it cannot be the last.
       const bool last = stage == Stage::finishing;
       const bool under_load = warm && !last;
+      last_asked = std::chrono::steady_clock::now();
+      in_driver = true;
       lock.unlock();
       const double at_seconds = seconds();
       Reading reading = sensor.read();
       reading.sample.at_seconds = at_seconds;
       lock.lock();
+      in_driver = false;
       history.add(reading, under_load);
       if (last) {
         break;
@@ -113,8 +118,10 @@ Telemetry Monitor::finish() {
     shared_->stage = Shared::Stage::finishing;
     shared_->changed.notify_all();
   }
-  const bool answered =
-      shared_->changed.wait_for(lock, shared_->pace.patience, [this] { return shared_->stage == Shared::Stage::over; });
+  // Counting from the call that is under way, the cards of one stuck driver use up their patience together.
+  const auto since = shared_->in_driver ? shared_->last_asked : std::chrono::steady_clock::now();
+  const bool answered = shared_->changed.wait_until(lock, since + shared_->pace.patience,
+                                                    [this] { return shared_->stage == Shared::Stage::over; });
   lock.unlock();
 
   // Errors that were seen stand. But "none" may only be said of a run that was watched to its end.

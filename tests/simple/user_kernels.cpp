@@ -63,7 +63,7 @@ samebits::Kernel adding() {
 std::int64_t total(const samebits::Space& space, View<const std::int8_t> x, std::uint64_t n) {
   std::int64_t result = 0;
   Kokkos::parallel_reduce(
-      "total", Kokkos::RangePolicy<>(space, 0, static_cast<int>(n)),
+      "total", Kokkos::RangePolicy<Kokkos::IndexType<int>>(space, 0, static_cast<int>(n)),
       KOKKOS_LAMBDA(int i, std::int64_t& sum) { sum += x(i); }, result);
   return result;
 }

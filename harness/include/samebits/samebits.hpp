@@ -22,7 +22,8 @@ class KernelCheck {
   /// Plain host code that computes the right answer. Without it only repeatability is checked.
   template <class Function>
   KernelCheck& reference(Function function) {
-    recipe_.reference = [function, arguments = arguments_](const Arrays& inputs, Arrays& outputs, std::uint64_t n) {
+    recipe_.reference = [function = std::move(function), arguments = arguments_](const Arrays& inputs, Arrays& outputs,
+                                                                                 std::uint64_t n) {
       invoke(function, arguments, detail::HostCall{inputs, outputs, n}, std::index_sequence_for<Arguments...>());
     };
     return *this;
@@ -34,7 +35,7 @@ class KernelCheck {
     Variant& added = recipe_.variants.emplace_back();
     added.name = std::move(name);
     added.repeatability = repeatability;
-    added.launch = [function, arguments = arguments_](const Run& run) {
+    added.launch = [function = std::move(function), arguments = arguments_](const Run& run) {
       invoke(function, arguments, run, std::index_sequence_for<Arguments...>());
     };
     return *this;
