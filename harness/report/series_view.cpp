@@ -147,7 +147,8 @@ Section columns_section(const Series& series, const std::vector<ExitStatus>& sta
     const ReportFile& file = series.file_of(column);
     std::vector<std::string> changes;
     for (const auto& [setting, values] : differing_settings({previous, &file.report})) {
-      changes.push_back(setting == "label" || setting == "driver" ? "" : setting + " " + shown_setting(values[1]));
+      const bool has_own_column = setting == "label" || setting == "driver" || setting == "device id";
+      changes.push_back(has_own_column ? "" : setting + " " + shown_setting(values[1]));
     }
     previous = &file.report;
     section.table.rows.push_back({{std::to_string(column + 1)},
