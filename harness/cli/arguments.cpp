@@ -85,7 +85,7 @@ CLI::App* add_suite_command(CLI::App& app, const char* name, const char* help, R
 
 CLI::App* add_replay(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("replay", "Run a report's failures again");
-  command.add_option("report", options.sources, "The report")->type_name("REPORT.json")->required()->expected(1);
+  command.add_option("file", options.sources, "The report")->type_name("REPORT.json")->required()->expected(1);
   add_running(command, options, "Runs of each failure; by default enough for 95% confidence");
   add_text(command, "--from", "DEVICE", options.from, "Only the failures that were recorded on this device");
   command.add_flag("--shrink", options.shrink, "Find a smaller case that shows the first failure");
@@ -129,7 +129,7 @@ ExitStatus run_command_line(int argc, char** argv) {
   CLI::App* const replay = add_replay(app, options);
   CLI::App* const compare = add_compare(app, compare_options, fail_on);
   CLI::App* const show = app.add_subcommand("show", "Print a report");
-  show->add_option("report", show_options.report, "The report")->type_name("REPORT.json")->required();
+  show->add_option("file", show_options.report, "The report")->type_name("REPORT.json")->required();
   add_formats(*show, show_options.outputs);
   CLI::App* const selftest = app.add_subcommand("selftest", "Plant each kind of fault and count how many are caught");
   add_device_choice(*selftest, options);
