@@ -57,6 +57,8 @@ void add_running(CLI::App& command, RunOptions& options, const char* runs_help) 
   add_text(command, "--runs", "N", options.runs, runs_help);
   add_text(command, "--timeout", "TIME", options.timeout,
            "The longest that one run may take; by default it follows the work");
+  add_text(command, "--memory", "AMOUNT", options.memory,
+           "Spread the work over this much device memory: 90% of what is free, or 8G");
   add_device_choice(command, options);
   add_worker(command, options);
   add_text(command, "--report", "PATH", options.report, "Where to write the report; by default a new file here");
@@ -72,8 +74,6 @@ CLI::App* add_suite_command(CLI::App& app, const char* name, const char* help, R
   add_running(command, options, "Runs of each variant");
   add_text(command, "--seed", "N", options.seed,
            "Inputs, launch shapes and injected faults follow from it; 1 by default");
-  add_text(command, "--memory", "AMOUNT", options.memory,
-           "Spread the work over this much device memory: 90% of what is free, or 8G");
   add_text(command, "--inject", "KIND[:RATE]", options.inject,
            "Plant faults: unwritten, bit_flip, wrong_value, rounding, out_of_bounds, input_modified, crash, hang, "
            "watchdog or blind_checker");

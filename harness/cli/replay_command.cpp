@@ -202,7 +202,8 @@ ExitStatus replay_command(const RunOptions& given) {
                    .report_path = options.report,
                    .label = options.label,
                    .seed = recorded.seed,
-                   .injection = recorded.injection});
+                   .injection = recorded.injection,
+                   .memory = options.memory.empty() ? std::nullopt : std::optional(memory_option(options.memory))});
   std::vector<std::string> inputs = files_read(session.load(cases_of(failures, report_path)));
   inputs.push_back(report_path);
   check_outputs_of(options, inputs);

@@ -131,6 +131,9 @@ Outcome Lane::run(const Task& task, const Result& planned,
     if (event.progress) {
       result.runs = event.progress->runs;
       result.failed_runs = event.progress->failed_runs;
+      if (result.verdict == Verdict::wrong && result.failed_runs < result.runs) {
+        result.verdict = Verdict::flaky;  // the counts are newer than the result
+      }
       if (watch) {
         watch(result, *event.progress);
       }

@@ -35,21 +35,22 @@ void add_timing(std::vector<double>& kept, const std::vector<double>& more, std:
 }  // namespace
 
 Result with_round(const Result& total, std::uint64_t rounds, const Result& round) {
-  if (rounds == 0) {
+  if (rounds == 0 && total.verdict != Verdict::error) {
     return round;
   }
   const bool first_to_fail = is_failure(round.verdict) && !is_failure(total.verdict);
-  Result sum = first_to_fail ? round : total;
+  Result sum = first_to_fail || rounds == 0 ? round : total;
   sum.rounds = rounds + (round.runs != 0 ? 1 : 0);
   sum.runs = total.runs + round.runs;
   sum.failed_runs = total.failed_runs + round.failed_runs;
   if (total.planted) {
     sum.planted = *total.planted + round.planted.value_or(0);
   }
-  sum.verdict = severity(round.verdict) > severity(total.verdict) ? round.verdict : total.verdict;
-  if (sum.verdict != total.verdict && !round.message.empty()) {
-    sum.message = round.message;
-    sum.worker_log = round.worker_log;
+  const Result& worse = severity(round.verdict) > severity(total.verdict) ? round : total;
+  sum.verdict = worse.verdict;
+  if (!worse.message.empty()) {
+    sum.message = worse.message;
+    sum.worker_log = worse.worker_log;
   }
   const bool varied = sum.failed_runs < sum.runs || total.verdict == Verdict::flaky || round.verdict == Verdict::flaky;
   if (sum.verdict == Verdict::wrong && varied) {

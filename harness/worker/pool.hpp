@@ -30,6 +30,10 @@ class Pool {
   /// The next place for an arena, behind the first `front` bytes. Both are multiples of `arena_boundary`.
   std::byte* place(std::uint64_t front, std::uint64_t bytes);
 
+  [[nodiscard]] std::uint64_t offset_of(const std::byte* place) const {
+    return static_cast<std::uint64_t>(place - memory_.get());
+  }
+
   /// Whether part of the pool is still uncovered, and arenas of this size would cover it in a few seconds.
   [[nodiscard]] bool is_within_reach(std::uint64_t arena_bytes) const;
 

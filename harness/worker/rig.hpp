@@ -45,6 +45,10 @@ class Rig {
   [[nodiscard]] std::uint64_t bytes_needed() const { return front_bytes_ + tracks_.size() * arena_bytes(); }
   /// Whether moving on after every batch would soon reach memory that has held no checked work yet.
   [[nodiscard]] bool has_ground_to_cover() const { return pool_->is_within_reach(arena_bytes()); }
+  /// Where the arenas are, if the work is spread over memory.
+  [[nodiscard]] std::optional<std::uint64_t> offset_in_spread_memory() const {
+    return pool_->coverage() ? std::optional(pool_->offset_of(tracks_[0].arena)) : std::nullopt;
+  }
   [[nodiscard]] std::uint32_t tracks_in_use() const { return tracks_in_use_; }
 
   /// `inputs` and the pool must outlive the rig.

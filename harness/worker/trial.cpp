@@ -2,19 +2,16 @@
 #include "worker/trial.hpp"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
-#include <thread>
 
-#include "core/digest.hpp"
 #include "core/text.hpp"
 #include "worker/audit.hpp"
-#include "worker/diagnose.hpp"
+#include "worker/first_failure.hpp"
 #include "worker/keep.hpp"
+#include "worker/planting.hpp"
 #include "worker/schedule.hpp"
 #include "worker/summary.hpp"
 
@@ -51,7 +48,7 @@ Trial::Trial(Rig& rig, const Variant& variant, const Workload& workload, const T
                                     setup_.task.seconds > 0 ? 0 : total_runs_)
                     : fit_schedule(setup_.task.schedule, rig.plan())),
       ledger_(schedule_.shapes, variant.repeatability == Repeatability::may_vary),
-      baselines_(schedule_.shapes.size()),
+      baselines_(schedule_.shapes.size(), variant.repeatability),
       actual_(workload.problem->outputs) {}
 
 void Trial::run(Result& result) {
@@ -168,8 +165,8 @@ void Trial::loop() {
 
 void Trial::enter_shape() {
   announce("setting up", 0, setup_limit(rig_->bytes_needed()));
-  if (expectation_->baseline() != baselines_[shape_index()]) {
-    expectation_->set_baseline(baselines_[shape_index()]);
+  if (expectation_->baseline() != baselines_.of(shape_index())) {
+    expectation_->set_baseline(baselines_.of(shape_index()));
     rig_->expect(*expectation_);
   }
   move_on();
@@ -185,23 +182,9 @@ void Trial::move_on() {
 
 /// Makes `actual_`, which run `ledger_.runs() - 1` gave in shape `shape`, the bits that this shape must repeat.
 void Trial::adopt_baseline(std::size_t shape) {
-  const std::string bits = digest(actual_);
-  const auto twin = std::find_if(baselines_.begin(), baselines_.end(),
-                                 [&](const auto& other) { return other && digest(*other) == bits; });
-  if (twin != baselines_.end()) {
-    baselines_[shape] = *twin;
-  } else {
-    auto copy = std::make_shared<Arrays>(workload_->problem->outputs);
-    for (std::size_t i = 0; i < actual_.size(); ++i) {
-      std::copy(actual_[i].bytes().begin(), actual_[i].bytes().end(), (*copy)[i].bytes().begin());
-    }
-    baselines_[shape] = copy;
-  }
-  if (variant_->repeatability == Repeatability::everywhere) {
-    baselines_.assign(baselines_.size(), std::shared_ptr(baselines_[shape]));
-  }
+  baselines_.adopt(shape, actual_);
   if (shape_index() == shape && ledger_.runs() < total_runs_) {
-    expectation_->set_baseline(baselines_[shape]);
+    expectation_->set_baseline(baselines_.of(shape));
     rig_->expect(*expectation_);
     rig_->repoison(ledger_.runs());
   }
@@ -221,14 +204,7 @@ double Trial::launch_alone(std::uint64_t run) {
   }
   announce("checking", 1, setup_limit(rig_->bytes_needed()));
   if (injects(InjectedFault::watchdog) && longest > 1 && injector_->strikes(*setup_.task.injection, run)) {
-    // As if the launch had been stopped after a second.
-    HostArray& output = actual_[0];
-    const auto first = static_cast<std::uint64_t>(static_cast<double>(output.spec().count) / longest);
-    for (std::uint64_t i = first; i < output.spec().count; ++i) {
-      set_element_bits(output, i, expectation_->poison(0, i, run));
-    }
-    const std::uint64_t first_byte = first * size_of(output.spec().type);
-    rig_->write_output(0, first_byte, output.bytes().subspan(first_byte));
+    cut_short(*rig_, *expectation_, run, longest);
     ++*result_->planted;
   }
   return longest;
@@ -315,35 +291,17 @@ void Trial::batch() {
 
 /// The patches for the next `runs` runs. It lowers `runs` to end before a crash or a hang, and then brings that about.
 std::vector<Patch> Trial::plant(std::uint64_t& runs) {
-  if (!setup_.task.injection || injects(InjectedFault::watchdog) || injects(InjectedFault::blind_checker)) {
+  const std::optional<Injection>& injection = setup_.task.injection;
+  if (!injection) {
     return {};
   }
-  const bool fatal = injects(InjectedFault::crash) || injects(InjectedFault::hang);
-  std::vector<Patch> patches(fatal ? 0 : runs);
-  for (std::uint64_t i = 0; i < runs; ++i) {
-    if (!injector_->strikes(*setup_.task.injection, ledger_.runs() + i)) {
-      continue;
-    }
-    if (fatal && i == 0) {
-      ++*result_->planted;
-      announce("running", 1, result_->timeout_seconds, true);
-      // On the host: a GPU that really hangs can take the machine with it.
-      while (injects(InjectedFault::hang)) {
-        std::this_thread::sleep_for(std::chrono::hours(1));
-      }
-      prctl(PR_SET_DUMPABLE, 0);
-      std::abort();
-    }
-    if (fatal) {
-      runs = i;
-      break;
-    }
-    patches[i] = injector_->patch(setup_.task.injection->kind, ledger_.runs() + i).value_or(Patch{});
-    if (injects(InjectedFault::input_modified) && !rig_->checks_inputs_every_run()) {
-      break;  // until damage has been seen, a batch's faults in large inputs would be found as one
-    }
+  runs = runs_before_death(*injector_, *injection, ledger_.runs(), runs);
+  if (runs == 0) {
+    ++*result_->planted;
+    announce("running", 1, result_->timeout_seconds, true);
+    die(injection->kind);
   }
-  return patches;
+  return patches_for(*injector_, *injection, *rig_, ledger_.runs(), runs);
 }
 
 void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches, const std::string& checker_fault,
@@ -360,7 +318,10 @@ void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches,
     const bool failed =
         (record.wrong_elements | record.guard_words | record.input_words | wrong_on_host) != 0 || !fault.empty();
     if (failed && !result_->diagnosis) {
-      diagnose(run, fault);
+      announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
+      result_->diagnosis =
+          explain_first_failure(*rig_, *workload_, *expectation_, {run, last_audited_, fault}, actual_, setup_.task);
+      result_->timing.launch_seconds = last_audited_ ? result_->timing.launch_seconds : seconds_per_run_;
     }
     if (record.input_words != 0) {
       rig_->check_inputs_every_run();
@@ -377,42 +338,6 @@ void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches,
     // The worker may die in the next run, and a failure must not go with it.
     announce("checking", 0, setup_limit(rig_->bytes_needed()), failed_before == 0);
   }
-}
-
-/// Explains the first failure, while the device still holds its evidence.
-void Trial::diagnose(std::uint64_t run, const std::string& checker_fault) {
-  announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
-  const Evidence evidence = rig_->read_evidence(run);
-  const bool kept = !last_audited_ && evidence.output_run == run + 1;
-  if (kept) {
-    rig_->read_kept(run, expectation_->golden(), actual_);
-    result_->timing.launch_seconds = seconds_per_run_;
-  }
-  std::optional<Diagnosis> diagnosis;
-  if (kept || last_audited_) {
-    diagnosis = diagnose_outputs(*workload_, *expectation_, actual_, run);
-  }
-  if (diagnosis) {
-    diagnosis->row_length = diagnosis->array == actual_[0].spec().name ? rig_->plan().tiling.row_length : 0;
-    diagnosis->kept_output = keep_output(actual_, diagnosis->array, setup_.task);
-  }
-  if (evidence.damage_run != 0) {
-    // Damage explains wrong outputs, not the other way round. That of a large input is found at the batch's end.
-    Diagnosis damage = diagnose_damage(rig_->layout(), evidence);
-    if (damage.run == run || (damage.kind == FaultKind::input_modified && !rig_->checks_inputs_every_run())) {
-      damage.text += diagnosis ? " " + diagnosis->text : "";
-      damage.kept_output = diagnosis ? diagnosis->kept_output : "";
-      diagnosis = damage;
-    }
-  }
-  if (!diagnosis || !checker_fault.empty()) {
-    diagnosis = diagnosis.value_or(Diagnosis{});
-    diagnosis->run = run;
-    diagnosis->text += fmt::format(
-        "{}The checker on the device failed its audit in run {}: {}.", diagnosis->text.empty() ? "" : " ", run,
-        checker_fault.empty() ? "the host finds nothing wrong with the output that it rejected" : checker_fault);
-  }
-  result_->diagnosis = diagnosis;
 }
 
 void Trial::enforce_timeout(double seconds) {

@@ -12,6 +12,7 @@
 #include "core/protocol.hpp"
 #include "core/stopwatch.hpp"
 #include "core/thinned.hpp"
+#include "worker/baselines.hpp"
 #include "worker/injector.hpp"
 #include "worker/ledger.hpp"
 #include "worker/rig.hpp"
@@ -59,7 +60,6 @@ class Trial {
   std::vector<Patch> plant(std::uint64_t& runs);
   void account(const BatchOutcome& outcome, std::span<const Patch> patches, const std::string& checker_fault,
                std::uint64_t wrong_on_host);
-  void diagnose(std::uint64_t run, const std::string& checker_fault);
   void enforce_timeout(double seconds);
   void announce(const char* doing, std::uint64_t in_flight, double limit_seconds, bool with_result = false);
   void update_result();
@@ -78,8 +78,8 @@ class Trial {
   Reference own_reference_;  ///< the variant's first output, where the problem has no reference
   std::optional<Expectation> expectation_;
   std::optional<Injector> injector_;
-  std::vector<std::shared_ptr<const Arrays>> baselines_;  ///< by shape
-  Arrays actual_;                                         ///< the last output that the host looked at
+  Baselines baselines_;
+  Arrays actual_;  ///< the last output that the host looked at
   std::string too_slack_;
   std::string unmet_;
   bool fresh_shape_ = true;

@@ -31,6 +31,7 @@ TEST(Rounds, KeepTheSeedOfTheFirstFailureWhateverFollows) {
 }
 
 TEST(Rounds, NeverLetAPassHideAnError) {
+  EXPECT_EQ(with_round(round_of(Verdict::error, 1, 0), 0, round_of(Verdict::pass, 2, 0)).verdict, Verdict::error);
   EXPECT_EQ(with_round(round_of(Verdict::error, 1, 0), 1, round_of(Verdict::pass, 2, 0)).verdict, Verdict::error);
 }
 
