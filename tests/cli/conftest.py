@@ -13,6 +13,7 @@ SOURCE = pathlib.Path(__file__).resolve().parents[2]
 class Samebits:
     def __init__(self, folder):
         self.folder = folder
+        self.started = []
         self.bin = pathlib.Path(os.environ["SAMEBITS_BUILD"]).resolve() / "bin"
         self.program = str(self.bin / "samebits")
 
@@ -40,8 +41,9 @@ class Samebits:
         return report
 
     def start(self, *args, **popen):
-        return subprocess.Popen([self.program, *map(str, args)], cwd=self.folder, text=True, stdout=subprocess.PIPE,
-                                stderr=subprocess.PIPE, **popen)
+        self.started.append(subprocess.Popen([self.program, *map(str, args)], cwd=self.folder, text=True,
+                                             stdout=subprocess.PIPE, stderr=subprocess.PIPE, **popen))
+        return self.started[-1]
 
     def cases(self, *cases, name="cases.json"):
         (self.folder / name).write_text(json.dumps({"cases": list(cases)}, indent=1))
@@ -50,7 +52,10 @@ class Samebits:
 
 @pytest.fixture
 def samebits(tmp_path):
-    return Samebits(tmp_path)
+    programs = Samebits(tmp_path)
+    yield programs
+    for process in programs.started:
+        process.kill()
 
 
 @pytest.fixture
