@@ -86,9 +86,11 @@ bool Trial::needs_baseline() const {
 }
 
 bool Trial::wants_audit() const {
+  // The device idles during an audit, and stress is meant to keep it hot.
+  const double ratio = setup_.task.seconds > 0 ? 6 * overhead_ratio : overhead_ratio;
   return ledger_.runs() == 0 || ledger_.runs() + 1 == total_runs_ || (fresh_shape_ && needs_baseline()) ||
          setup_.task.launches_per_run > 1 || injects(InjectedFault::watchdog) ||
-         since_audit_.seconds() > std::max(0.1, overhead_ratio * audit_seconds_);
+         since_audit_.seconds() > std::max(0.1, ratio * audit_seconds_);
 }
 
 /// False if the variant is not to run.
