@@ -18,6 +18,7 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS cli_tests)
   cmake_path(GET file STEM name)
   add_test(NAME cli.${name} COMMAND ${SAMEBITS_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
-  set_tests_properties(cli.${name} PROPERTIES TIMEOUT 600 LABELS cli
+  # pytest ends with 5 when a whole file is skipped, as the one that needs a browser may be.
+  set_tests_properties(cli.${name} PROPERTIES TIMEOUT 600 LABELS cli SKIP_RETURN_CODE 5
                        ENVIRONMENT "SAMEBITS_BUILD=${PROJECT_BINARY_DIR};${SAMEBITS_TEST_ENVIRONMENT}")
 endforeach()
