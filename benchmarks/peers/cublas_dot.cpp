@@ -6,17 +6,14 @@
 #include <stdexcept>
 
 #include "peers/blas_dot.hpp"
+#include "peers/cublas_handle.hpp"
 #include "worker/catalogue.hpp"
 
 namespace samebits::bench {
 namespace {
 
 Job cublas_dot(const Stage& stage) {
-  cublasHandle_t created = nullptr;
-  if (cublasCreate(&created) != CUBLAS_STATUS_SUCCESS) {
-    throw std::runtime_error("cuBLAS did not start");
-  }
-  const std::shared_ptr<cublasContext> handle(created, cublasDestroy);
+  const auto handle = start_cublas();
   const auto calling = [handle](auto function) {
     return [handle, function]<class T>(int n, const T* x, const T* y) {
       T value{};

@@ -1,4 +1,5 @@
 // The checking loop: its rate where the kernel is trivial, and its cost where the kernel takes a millisecond.
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -14,10 +15,17 @@ KOKKOS_INLINE_FUNCTION std::uint32_t trivial_value(std::uint32_t index) { return
 
 void launch_trivial(const Run& run) {
   const auto values = run.output<std::uint32_t>("values");
-  const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> all(run.space(), 0,
-                                                                         static_cast<std::uint32_t>(values.size()));
+  const auto count = static_cast<std::uint32_t>(values.size());
+  // With a GPU thread for each of millions of elements, starting them would take ten times as long as the writes.
+  const std::uint32_t threads = on_gpu ? std::min(count, 1U << 18U) : count;
+  const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> all(run.space(), 0, threads);
   Kokkos::parallel_for(
-      "trivial", lightweight(all), KOKKOS_LAMBDA(std::uint32_t index) { values(index) = trivial_value(index); });
+      "trivial", lightweight(all), KOKKOS_LAMBDA(std::uint32_t index) {
+        values(index) = trivial_value(index);
+        while (on_gpu && (index += threads) < count) {
+          values(index) = trivial_value(index);
+        }
+      });
 }
 
 Problem define_trivial(const Params& params) {
@@ -40,7 +48,7 @@ Kernel trivial_kernel() {
           {{"bytes", ParamKind::size, "the size of the output"}},
           {},
           define_trivial,
-          {{"fill", "a thread for each element", launch_trivial, plan_trivial, Repeatability::everywhere,
+          {{"fill", "writes at memory speed", launch_trivial, plan_trivial, Repeatability::everywhere,
             Launches::independent}}};
 }
 

@@ -3,6 +3,7 @@
 #include <any>
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "dot/bounds.hpp"
 #include "dot/expansion.hpp"
@@ -14,7 +15,7 @@ namespace samebits::dot {
 namespace {
 
 /// What Kokkos itself keeps in a team's shared memory, at most.
-constexpr std::uint64_t kokkos_shared_bytes = 8 * (max_team_size + 4);
+constexpr std::uint64_t kokkos_shared_bytes(std::uint64_t team_size) { return 8 * (team_size + 4); }
 
 Plan basic_plan(const Case& dot) { return {.work = 2 * static_cast<double>(dot.n) + 1, .team_scratch_bytes = 0}; }
 
@@ -27,9 +28,11 @@ void set_bound(Plan& plan, const Case& dot, const Summation& summation) {
 /// For a TeamReduction whose partial sums have `doubles` doubles each.
 Plan team_plan(const Case& dot, const Target& target, std::uint64_t doubles) {
   Plan plan = basic_plan(dot);
-  // One size is no power of two, and one is a single AMD wavefront.
-  plan.team_sizes = {max_team_size, 256, 128, 192, 64};
-  plan.team_scratch_bytes = kokkos_shared_bytes + max_team_size * doubles * sizeof(double);
+  // Where one small team can take the whole vector, a larger one only has a deeper tree.
+  const bool is_short = team_count(dot, target, 128) == 1;
+  plan.team_sizes = is_short ? std::vector{128, 192, 64} : std::vector{max_team_size, 256, 128, 384};
+  const auto most_threads = static_cast<std::uint64_t>(std::ranges::max(plan.team_sizes));
+  plan.team_scratch_bytes = kokkos_shared_bytes(most_threads) + most_threads * doubles * sizeof(double);
   plan.alignment = load_bytes;
   const std::uint64_t most_teams = team_count(dot, target, std::ranges::min(plan.team_sizes));
   plan.scratch = {{"partials", ElementType::f64, most_teams * doubles}};
@@ -42,7 +45,7 @@ Plan team_plan(const Case& dot, const Target& target, std::uint64_t doubles) {
 Plan plan_kokkos_kernels(const Problem& problem, const Target& target) {
   const auto& dot = problem.details_as<Case>();
   Plan plan = basic_plan(dot);
-  plan.team_scratch_bytes = 2 * kokkos_shared_bytes;
+  plan.team_scratch_bytes = kokkos_shared_bytes(1024);
   plan.alignment = load_bytes;
   // The order is the library's choice, and no order is deeper than n. On a GPU it deals a long vector out to at least
   // 32 teams of 32 threads, and joins their sums in far fewer than 1024 steps.

@@ -87,9 +87,11 @@ struct TeamReduction {
       method.add(sum, xs, ys, terms);
     }
     if (index_of(0) < n) {
+      const auto rest = static_cast<int>(n - index_of(0));
       for (int slot = 0; slot < Batch<T>::length; ++slot) {
-        xs[slot] = index_of(slot) < n ? x[index_of(slot)] : T{};
-        ys[slot] = index_of(slot) < n ? y[index_of(slot)] : T{};
+        const int offset = slot / width * row + slot % width;
+        xs[slot] = offset < rest ? (x + index_of(0))[offset] : T{};
+        ys[slot] = offset < rest ? (y + index_of(0))[offset] : T{};
       }
       method.add(sum, xs, ys, terms);
     }

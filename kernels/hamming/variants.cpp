@@ -2,7 +2,6 @@
 #include "hamming/variants.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include <samebits/run.hpp>
@@ -11,8 +10,8 @@ namespace samebits::hamming {
 namespace {
 
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
-constexpr int max_team_size = 512;
-using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 3>>;
+constexpr int max_team_size = 256;
+using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 5>>;
 using Team = TeamPolicy::member_type;
 
 /// The words that one GPU thread loads from each side before it uses any.
@@ -56,6 +55,22 @@ KOKKOS_INLINE_FUNCTION int count_ones(std::uint64_t word) {
 #endif
 }
 
+template <class Count>
+KOKKOS_INLINE_FUNCTION int sum_of(const Count* counts, int length) {
+  int sum = 0;
+  for (int i = 0; i < length; ++i) {
+    sum += counts[i];
+  }
+  return sum;
+}
+
+/// A GPU team's shared memory. A row longer than `group_words` is summed in groups first, by a thread each.
+constexpr int group_words = 64;
+struct TeamCounts {
+  Kokkos::Array<int, 2 * gpu_tile_words / group_words> of_groups;
+  Kokkos::Array<std::uint8_t, gpu_tile_words> of_words;
+};
+
 struct Packed {
   const std::uint64_t* left;
   const std::uint64_t* right;
@@ -94,60 +109,62 @@ struct Packed {
   }
 
   /// One GPU team. It reads the tile without regard to rows, so the loads are as good for short rows as for long.
+  /// Plain loops over the threads stand where Kokkos's vector ranges could: those cost more than the counting does.
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    auto* counts = static_cast<std::uint8_t*>(team.team_shmem().get_shmem(cut.tile_words));
+    auto& shared = *static_cast<TeamCounts*>(team.team_shmem().get_shmem(sizeof(TeamCounts)));
     const Tile tile = tile_at(static_cast<std::uint64_t>(team.league_rank()));
-    count_words(team, tile, counts);
+    count_words(team, tile, shared.of_words.data());
     team.team_barrier();
-    sum_rows(team, tile, counts);
-    if (!cut.splits_rows()) {
-      Kokkos::single(Kokkos::PerTeam(team), [&] { tiles.record(tile.number); });
+    if (tile.length <= group_words) {
+      store_rows(team, tile, shared.of_words.data(), tile.length);
+    } else {
+      const int groups = (tile.length + group_words - 1) / group_words;
+      for (int group = team.team_rank(); group < tile.rows * groups; group += team.team_size()) {
+        const int first = group % groups * group_words;
+        const int length = tile.length - first < group_words ? tile.length - first : group_words;
+        shared.of_groups[group] = sum_of(&shared.of_words[group / groups * tile.length + first], length);
+      }
+      team.team_barrier();
+      store_rows(team, tile, shared.of_groups.data(), groups);
+    }
+    if (team.team_rank() == 0 && !cut.splits_rows()) {
+      tiles.record(tile.number);
     }
   }
 
   KOKKOS_INLINE_FUNCTION void count_words(const Team& team, const Tile& tile, std::uint8_t* counts) const {
     constexpr int stride = gpu_tile_words / words_in_flight;
-    const int size = tile.rows * tile.length;
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, stride), [&](int first) {
-      const std::uint64_t* a = left + tile.first_word + first;
-      const std::uint64_t* b = right + tile.first_word + first;
-      Kokkos::Array<std::uint64_t, words_in_flight> as{};
-      Kokkos::Array<std::uint64_t, words_in_flight> bs{};
+    const std::uint64_t* a = left + tile.first_word;
+    const std::uint64_t* b = right + tile.first_word;
+    const int last = tile.rows * tile.length - 1;
+    for (int first = team.team_rank(); first < stride; first += team.team_size()) {
+      Kokkos::Array<std::uint64_t, words_in_flight> differences{};
       for (int i = 0; i < words_in_flight; ++i) {
-        const int offset = i * stride;
-        as[i] = first + offset < size ? a[offset] : 0;
-        bs[i] = first + offset < size ? b[offset] : 0;
+        // Past the end, reading the last word again is cheaper than a branch. Those counts are never used.
+        const int word = first + i * stride < last ? first + i * stride : last;
+        differences[i] = a[word] ^ b[word];
       }
       for (int i = 0; i < words_in_flight; ++i) {
-        counts[first + i * stride] = static_cast<std::uint8_t>(count_ones(as[i] ^ bs[i]));
+        counts[first + i * stride] = static_cast<std::uint8_t>(count_ones(differences[i]));
       }
-    });
+    }
   }
 
-  KOKKOS_INLINE_FUNCTION void sum_rows(const Team& team, const Tile& tile, const std::uint8_t* counts) const {
-    for (int row = team.team_rank(); row < tile.rows; row += team.team_size()) {
-      const int first = row * tile.length;
-      int distance = counts[first];
-      if (tile.length > 1) {
-        Kokkos::parallel_reduce(
-            Kokkos::ThreadVectorRange(team, tile.length), [&](int word, int& sum) { sum += counts[first + word]; },
-            distance);
+  template <class Count>
+  KOKKOS_INLINE_FUNCTION void store_rows(const Team& team, const Tile& tile, const Count* counts, int per_row) const {
+    if (cut.splits_rows()) {
+      if (team.team_rank() == 0) {
+        add_to_row(tile.first_row, static_cast<std::uint64_t>(sum_of(counts, per_row)));
       }
-      Kokkos::single(Kokkos::PerThread(team), [&] {
-        if (cut.splits_rows()) {
-          add_to_row(tile.first_row, static_cast<std::uint64_t>(distance));
-        } else {
-          (distances + tile.first_row)[row] = static_cast<std::uint64_t>(distance);
-        }
-      });
+      return;
+    }
+    std::uint64_t* own = distances + tile.first_row;
+    for (int row = team.team_rank(); row < tile.rows; row += team.team_size()) {
+      const int first = row * per_row;
+      own[row] = static_cast<std::uint64_t>(per_row == 1 ? counts[first] : sum_of(counts + first, per_row));
     }
   }
 };
-
-/// How many neighbouring GPU threads sum one row, so that each has about 16 words.
-int lanes_per_row(const Case& hamming, const Target& target) {
-  return static_cast<int>(std::min(std::bit_ceil(hamming.words / 16), static_cast<std::uint64_t>(target.warp_size)));
-}
 
 }  // namespace
 
@@ -186,9 +203,9 @@ Plan plan_packed(const Problem& problem, const Target& target) {
   const Cut cut(problem.details_as<Case>(), target);
   Plan plan{.team_scratch_bytes = 0, .alignment = 16};
   if (target.is_gpu()) {
-    plan.team_sizes = {256, max_team_size, 128, 64};
+    plan.team_sizes = {max_team_size, 128, 192, 64};
     // Kokkos keeps a word for each thread in front of the team's own share.
-    plan.team_scratch_bytes = 8 * (max_team_size + 4) + gpu_tile_words;
+    plan.team_scratch_bytes = 8 * (max_team_size + 4) + sizeof(TeamCounts);
   }
   // A split row is the work of several units.
   if (!cut.splits_rows()) {
@@ -209,9 +226,8 @@ void launch_packed(const Run& run) {
         KOKKOS_LAMBDA(std::uint64_t pair) { distances[pair] = 0; });
   }
   if (on_gpu) {
-    const int lanes = lanes_per_row(hamming, run.target());
-    TeamPolicy policy(run.space(), static_cast<int>(cut.tiles()), run.team_size() / lanes, lanes);
-    policy.set_scratch_size(0, Kokkos::PerTeam(gpu_tile_words));
+    TeamPolicy policy(run.space(), static_cast<int>(cut.tiles()), run.team_size());
+    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(sizeof(TeamCounts))));
     Kokkos::parallel_for("hamming::packed", lightweight(policy), packed);
   } else {
     Kokkos::parallel_for("hamming::packed", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, cut.tiles()),
