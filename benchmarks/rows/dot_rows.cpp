@@ -1,4 +1,6 @@
 // `dot` against cuBLAS on a GPU, and against OpenBLAS and Kokkos Kernels on a CPU.
+#include <fmt/format.h>
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,8 +13,11 @@ namespace samebits::bench {
 void add_dot_rows(Suite& suite) {
   for (const std::string type : {"f32", "f64"}) {
     const auto add = [&](const std::string& n, int samples, std::vector<Goal> goals) {
-      suite.rows.push_back(
-          {"dot_" + type + "_" + n, kernels::dot_kernel(), {{"type", type}, {"n", n}}, std::move(goals), samples});
+      suite.rows.push_back({fmt::format("dot_{}_{}", type, n),
+                            kernels::dot_kernel(),
+                            {{"type", type}, {"n", n}},
+                            std::move(goals),
+                            samples});
     };
     if (suite.on_gpu) {
       for (const char* n : {"2^10", "2^20"}) {

@@ -161,7 +161,8 @@ struct Packed {
     std::uint64_t* own = distances + tile.first_row;
     for (int row = team.team_rank(); row < tile.rows; row += team.team_size()) {
       const int first = row * per_row;
-      own[row] = static_cast<std::uint64_t>(per_row == 1 ? counts[first] : sum_of(counts + first, per_row));
+      const int distance = per_row == 1 ? counts[first] : sum_of(counts + first, per_row);
+      own[row] = static_cast<std::uint64_t>(distance);
     }
   }
 };
@@ -205,7 +206,7 @@ Plan plan_packed(const Problem& problem, const Target& target) {
   if (target.is_gpu()) {
     plan.team_sizes = {max_team_size, 128, 192, 64};
     // Kokkos keeps a word for each thread in front of the team's own share.
-    plan.team_scratch_bytes = 8 * (max_team_size + 4) + sizeof(TeamCounts);
+    plan.team_scratch_bytes = sizeof(double) * (max_team_size + 4) + sizeof(TeamCounts);
   }
   // A split row is the work of several units.
   if (!cut.splits_rows()) {
