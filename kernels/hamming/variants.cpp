@@ -32,7 +32,11 @@ struct Cut {
         words(hamming.words),
         tile_words(target.is_gpu() ? gpu_tile_words : cpu_tile_words),
         rows_per_tile(std::max<std::uint64_t>(1, tile_words / words)),
-        tiles_per_row((words + tile_words - 1) / tile_words) {}
+        tiles_per_row((words + tile_words - 1) / tile_words) {
+    // Where it costs little, tiles start a multiple of 128 bytes apart, so that no load straddles one line too many.
+    constexpr std::uint64_t line_words = 16;
+    rows_per_tile -= rows_per_tile >= 8 * line_words ? rows_per_tile % line_words : 0;
+  }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION bool splits_rows() const { return tiles_per_row > 1; }
   [[nodiscard]] std::uint64_t tiles() const { return (pairs + rows_per_tile - 1) / rows_per_tile * tiles_per_row; }

@@ -71,6 +71,7 @@ def test_a_bound_that_says_nothing_is_never_a_pass(samebits):
     arguments = ("run", "--kernel", "dot", "n=1001", "pattern=ill_conditioned", "--runs", 5)
     verdicts = by_variant(samebits.report(*arguments).results, "verdict")
     assert verdicts == {variant: "pass" if variant == "exact" else "skipped" for variant in VARIANTS}
+    samebits(*arguments, "--variant", "tuned", status=3)
     samebits("run", "--kernel", "dot", "n=100000", "pattern=cancelling", "--variant", "kokkos_kernels", "--runs", 5,
              status=3)
 
