@@ -98,7 +98,9 @@ void launch_index_reduce(const Run& run) {
 
 void launch_index_for(const Run& run) {
   const IndexRange range = run.problem().details_as<IndexRange>();
-  std::uint64_t* sum = run.output<std::uint64_t>("sum").data();
+  // For any other 64-bit type Kokkos 3.4 adds in a compare-and-swap loop, which makes the launch last seconds.
+  using Native = unsigned long long;
+  auto* sum = reinterpret_cast<Native*>(run.output<std::uint64_t>("sum").data());
   for_each_index(
       "probe_index::clear", run, 1, KOKKOS_LAMBDA(std::int64_t) { *sum = 0; });
   Kokkos::parallel_for(
@@ -107,7 +109,7 @@ void launch_index_for(const Run& run) {
         const auto i = static_cast<std::uint64_t>(index);
         if ((i - range.first) % block == 0) {
           const std::uint64_t left = range.first + range.count - i;
-          Kokkos::atomic_add(sum, sum_of({i, left < block ? left : block}));
+          Kokkos::atomic_add(sum, Native{sum_of({i, left < block ? left : block})});
         }
       });
 }
