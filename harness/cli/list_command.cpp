@@ -22,10 +22,12 @@ ExitStatus list_command(const RunOptions& options) {
   for (const KernelInfo& kernel : session.worker().kernels) {
     Section section{.title = {joined({kernel.name, kernel.description}, ": ")}};
     std::vector<std::string> params;
+    params.reserve(kernel.params.size());
     for (const ParamSpec& param : kernel.params) {
       params.push_back(joined({param.name + (param.fallback.empty() ? "" : "=" + param.fallback), param.help}, ": "));
     }
     std::vector<std::string> variants;
+    variants.reserve(kernel.variants.size());
     for (const VariantInfo& variant : kernel.variants) {
       variants.push_back(joined({variant.name, variant.description}, ": ") + promise_words(variant.repeatability));
     }

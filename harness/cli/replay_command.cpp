@@ -121,7 +121,7 @@ bool fails_alike(const Result& a, const Result& b) {
 /// The smallest case found that fails as the station's one result just did.
 std::optional<CaseSpec> shrink_failure(Station& station, const Report& recorded, const Result& failure,
                                        const WorkerInfo& worker) {
-  const Result again = station.result(0);
+  const Result& again = station.result(0);
   Lane& lane = station.lane();
   CaseSpec spec = lane.cases().at(0);
   spec.expect.clear();

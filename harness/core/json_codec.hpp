@@ -73,6 +73,29 @@ inline std::string decode_number_text(const Json& json) {
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
+template <class T>
+T decode_number(const Json& json) {
+  if (std::is_same_v<T, double> ? json.is_number() : std::is_same_v<T, std::uint64_t> && json.is_number_unsigned()) {
+    return json.get<T>();
+  }
+  T number{};
+  if (!read_whole(decode_number_text(json), number)) {
+    throw DecodeError(std::is_integral_v<T> ? "expected a whole number in range" : "expected a number");
+  }
+  return number;
+}
+
+inline ParamValue decode_param(const Json& json) {
+  if (!json.is_array()) {
+    return {.text = decode_number_text(json)};
+  }
+  ParamValue list{.is_list = true};
+  for (const Json& item : json) {
+    list.items.push_back(decode_number_text(item));
+  }
+  return list;
+}
+
 }  // namespace codec
 
 template <class T>
@@ -184,11 +207,7 @@ void decode(const Json& json, T& value) {
     codec::demand(json.is_string(), "a string");
     value = json.get<std::string>();
   } else if constexpr (std::is_arithmetic_v<T>) {
-    if (std::is_same_v<T, double> ? json.is_number() : std::is_same_v<T, std::uint64_t> && json.is_number_unsigned()) {
-      value = json.get<T>();
-    } else if (!codec::read_whole(codec::decode_number_text(json), value)) {
-      throw DecodeError(std::is_integral_v<T> ? "expected a whole number in range" : "expected a number");
-    }
+    value = codec::decode_number<T>(json);
   } else if constexpr (std::is_enum_v<T>) {
     const auto found = json.is_string() ? from_name<T>(json.get_ref<const std::string&>()) : std::nullopt;
     if (!found) {
@@ -198,10 +217,7 @@ void decode(const Json& json, T& value) {
   } else if constexpr (std::is_same_v<T, Scalar>) {
     value.text = codec::decode_number_text(json);
   } else if constexpr (std::is_same_v<T, ParamValue>) {
-    value = {.text = json.is_array() ? "" : codec::decode_number_text(json), .is_list = json.is_array()};
-    for (std::size_t i = 0; value.is_list && i < json.size(); ++i) {
-      value.items.push_back(codec::decode_number_text(json[i]));
-    }
+    value = codec::decode_param(json);
   } else if constexpr (codec::Optional<T>) {
     value.reset();
     if (!json.is_null()) {

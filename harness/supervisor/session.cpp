@@ -147,6 +147,7 @@ Report Session::conduct(const std::function<void(Station&)>& work) {
   }
   const Stopwatch working;
   std::vector<std::future<void>> threads;
+  threads.reserve(stations_.size());
   for (Station& station : stations_) {
     threads.push_back(std::async(std::launch::async, [&] {
       try {

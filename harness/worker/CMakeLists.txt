@@ -1,6 +1,6 @@
 set(runtime_openmp vendor/cpu_runtime.cpp vendor/no_graphs.cpp)
-set(runtime_cuda vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/cuda_graphs.cpp)
-set(runtime_hip vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/no_graphs.cpp)
+set(runtime_cuda vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/gpu_shared_memory.cpp vendor/cuda_graphs.cpp)
+set(runtime_hip vendor/gpu_identity.cpp vendor/gpu_runtime.cpp vendor/gpu_shared_memory.cpp vendor/no_graphs.cpp)
 
 samebits_library(samebits_worker
   SOURCES audit.cpp baselines.cpp bench.cpp catalogue.cpp diagnose.cpp expectation.cpp first_failure.cpp

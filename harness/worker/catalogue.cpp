@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t largest_array = std::uint64_t{1} << 48U;
 
 template <class Named>
-const std::string& name_in(const Named& item) {
+std::string name_in(const Named& item) {
   if constexpr (std::is_same_v<Named, std::string>) {
     return item;
   } else {

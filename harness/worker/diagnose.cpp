@@ -121,6 +121,31 @@ void note_element(Diagnosis& diagnosis, std::uint64_t index) {
   ++diagnosis.density[index * parts / diagnosis.array_elements];
 }
 
+/// A write out of bounds outranks a changed input, which it may also have caused.
+void note_damaged_element(Diagnosis& diagnosis, const ArraySpec& spec, ElementEvidence element) {
+  const bool inside = static_cast<std::uint64_t>(element.index) < spec.count;
+  if (diagnosis.array.empty() || (!inside && diagnosis.kind != FaultKind::out_of_bounds)) {
+    diagnosis.array = spec.name;
+    diagnosis.array_elements = spec.count;
+    diagnosis.kind = inside ? FaultKind::input_modified : FaultKind::out_of_bounds;
+    diagnosis.wrong_elements = 0;
+    diagnosis.ranges.clear();
+    diagnosis.density.clear();
+  }
+  if (!inside) {
+    ++diagnosis.wrong_elements;
+  } else if (diagnosis.kind == FaultKind::input_modified && spec.name == diagnosis.array) {
+    note_element(diagnosis, static_cast<std::uint64_t>(element.index));
+  }
+  if (diagnosis.elements.size() < most_elements) {
+    element.text = inside ? fmt::format("element {} of {}: was {}, became {}", element.index, in_quotes(spec.name),
+                                        element.expected, element.actual)
+                          : fmt::format("index {} of {}, which has {} elements: overwritten with {}", element.index,
+                                        in_quotes(spec.name), spec.count, element.actual);
+    diagnosis.elements.push_back(element);
+  }
+}
+
 }  // namespace
 
 std::optional<Diagnosis> diagnose_outputs(const Workload& workload, const Expectation& expectation,
@@ -180,25 +205,7 @@ Diagnosis diagnose_damage(const ArenaLayout& layout, const Evidence& evidence) {
         continue;
       }
       const auto index = static_cast<std::int64_t>(8 * damage.word + byte - buffer.offset) / std::int64_t{size};
-      const bool inside = static_cast<std::uint64_t>(index) < buffer.spec.count;
-      if (diagnosis.array.empty() || (!inside && diagnosis.kind != FaultKind::out_of_bounds)) {
-        diagnosis.array = buffer.spec.name;
-        diagnosis.array_elements = buffer.spec.count;
-        diagnosis.kind = inside ? FaultKind::input_modified : FaultKind::out_of_bounds;
-      }
-      if (inside && buffer.spec.name == diagnosis.array) {
-        note_element(diagnosis, static_cast<std::uint64_t>(index));
-      } else if (!inside) {
-        ++diagnosis.wrong_elements;
-      }
-      if (diagnosis.elements.size() < most_elements) {
-        ElementEvidence element = raw_evidence(buffer.spec, index, expected, actual);
-        element.text = inside ? fmt::format("element {} of {}: was {}, became {}", index, in_quotes(element.array),
-                                            element.expected, element.actual)
-                              : fmt::format("index {} of {}, which has {} elements: overwritten with {}", index,
-                                            in_quotes(element.array), buffer.spec.count, element.actual);
-        diagnosis.elements.push_back(element);
-      }
+      note_damaged_element(diagnosis, buffer.spec, raw_evidence(buffer.spec, index, expected, actual));
     }
   }
   diagnosis.text =

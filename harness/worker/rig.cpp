@@ -212,11 +212,8 @@ void Rig::begin(const Batch& batch) {
 }
 
 void Rig::dirty_team_scratch() const {
-  if (common_.dirty_bytes != 0 && state_.target.is_gpu()) {
-    CheckLaunch launch = common_;
-    launch.teams = 4 * static_cast<std::uint32_t>(state_.target.units);
-    launch.mode = CheckMode::fill;
-    queue_->check(launch);
+  if (common_.dirty_bytes != 0) {
+    vendor::dirty_shared_memory(queue_->stream(), first_run_);
   }
 }
 

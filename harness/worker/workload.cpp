@@ -7,7 +7,7 @@
 
 namespace samebits {
 
-Workload make_workload(std::shared_ptr<const Problem> problem, std::uint64_t seed) {
+Workload make_workload(const std::shared_ptr<const Problem>& problem, std::uint64_t seed) {
   const Stopwatch stopwatch;
   const DefaultFloatEnvironment ieee;
   Workload workload{problem, Arrays(problem->inputs), {Arrays(problem->outputs), {}}, {}};

@@ -16,7 +16,7 @@ struct Workload {
   double seconds = 0;
 };
 
-Workload make_workload(std::shared_ptr<const Problem> problem, std::uint64_t seed);
+Workload make_workload(const std::shared_ptr<const Problem>& problem, std::uint64_t seed);
 
 std::uint64_t total_bytes(const std::vector<ArraySpec>& arrays);
 

@@ -5,6 +5,7 @@ import pty
 import subprocess
 
 import pytest
+from conftest import SOURCE
 
 PRICES = ["--kernel", "dot", "x=54.1,21,8,39,12", "y=12,3,10,14,2"]
 
@@ -128,3 +129,14 @@ def test_progress_is_plain_in_a_log_and_one_changing_line_on_a_terminal(samebits
                    env={**os.environ, "TERM": "xterm"}, check=True)
     shown = os.read(ours, 65536).decode()
     assert "copy/is_slow" in shown and "\r" in shown and "\n" not in shown
+
+
+@pytest.mark.parametrize("recorded", ["h200.json", "epyc.json"])
+def test_inputs_and_exact_outputs_have_the_digests_of_the_recorded_reports(samebits, recorded):
+    before = {(r["case"], r["variant"]): r for r in samebits.read(SOURCE / "reports" / recorded)["results"] if r["runs"]}
+    now = [r for r in samebits.report("run", "--runs", 1).results if r["runs"] and (r["case"], r["variant"]) in before]
+    assert len(now) > 40
+    for result in now:
+        old = before[result["case"], result["variant"]]
+        assert result["input_digest"] == old["input_digest"], result["case"]
+        assert result["repeatability"] != "everywhere" or result["output_digest"] == old["output_digest"], result["case"]

@@ -162,7 +162,7 @@ void write_one(const Run& run, float value) { Kokkos::deep_copy(run.space(), run
 
 /// The right answer is 1.
 Kernel one_kernel() {
-  const auto within = [](Bound bound) {
+  const auto within = [](const Bound& bound) {
     return [bound](const Problem& /*problem*/, const Target& /*target*/) {
       return Plan{.team_scratch_bytes = 0, .bound = [bound](const Reference& /*reference*/) { return bound; }};
     };
