@@ -56,13 +56,13 @@ def test_a_number_of_runs_ends_it(samebits, stress_copy):
 
 
 def test_a_failure_on_later_inputs_ends_fail_fast_and_replays(samebits, misbehaving, stress_copy):
-    old = samebits.report(*stress_copy("wrong_on_some_inputs", "--duration", "0.3s", "--runs", "1e9"), status=None)
+    old = samebits.report(*stress_copy("wrong_on_some_inputs", "--duration", "2s"), status=1)
     (result,) = old.results
     assert result["rounds"] >= 2 and result["verdict"] == "flaky" and result["seed"] != 1
     assert result["failures"][0]["seed"] == result["seed"]
     (again,) = samebits.report("replay", old.path, *misbehaving, name="again.json", status=1).results
     assert (again["verdict"], again["input_digest"]) == ("wrong", result["input_digest"])
-    (stopped,) = samebits.report(*stress_copy("wrong_once_in_10000", "--fail-fast"), status=1).results
+    (stopped,) = samebits.report(*stress_copy("wrong_once_in_10000", "--fail-fast", "--threads", 1), status=1).results
     assert stopped["failed_runs"] == 1
 
 
@@ -116,7 +116,7 @@ def test_a_killed_or_stopped_worker_is_recorded_and_replaced(samebits, stress_co
 
 
 def test_a_worker_that_keeps_crashing_after_good_runs_keeps_being_restarted(samebits, stress_copy):
-    report = samebits.report(*stress_copy("crashes_late", "--runs", 25000), status=1)
+    report = samebits.report(*stress_copy("crashes_late", "--runs", 25000, "--threads", 1), status=1)
     device = report.json["environment"]["devices"][0]
     assert device["restarts"] >= 4 and device["problem"] == "" and report.results[0]["failed_runs"] >= 4
 

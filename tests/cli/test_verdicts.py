@@ -60,7 +60,7 @@ def test_a_damaged_input_is_named_and_restored(run_one, count):
     result = run_one("copy", "damages_input", f"count={count}", "--runs", 400, status=1)
     assert result["diagnosis"]["kind"] == "input_modified"
     assert result["diagnosis"]["elements"][0]["index"] == 3
-    assert 1 <= result["failed_runs"] <= (1 if count == 101 else 32)
+    assert 1 <= result["failed_runs"] <= (1 if count == 101 else result["schedule"]["runs_per_shape"]), "one batch at most"
 
 
 def test_an_exception_is_an_error_and_never_a_skip(run_one):
