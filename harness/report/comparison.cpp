@@ -140,8 +140,8 @@ void judge_two_failures(Change& change, const Setup& setup) {
     return;
   }
   conclude(change, Finding::rate_changed, failed_if(rose),
-           fmt::format("{} from {} to {} (p = {:.2g}): {}", rose ? "rose" : "fell", percent(observed_rate(before)),
-                       percent(observed_rate(after)), p_value, both));
+           fmt::format("{} from {} to {} ({}): {}", rose ? "rose" : "fell", percent(observed_rate(before)),
+                       percent(observed_rate(after)), p_text(p_value), both));
 }
 
 void judge_recovery(Change& change) {
@@ -150,7 +150,7 @@ void judge_recovery(Change& change) {
   change.rate_p_value = p_value;
   const std::string counts = failed_of_runs(*change.after) + " failed, after " + failed_of_runs(*change.before);
   if (p_value < significance) {
-    conclude(change, Finding::fixed, ExitStatus::passed, fmt::format("{} (p = {:.2g})", counts, p_value));
+    conclude(change, Finding::fixed, ExitStatus::passed, fmt::format("{} ({})", counts, p_text(p_value)));
     return;
   }
   change.runs_needed = clean_runs_to_tell(before);

@@ -81,9 +81,9 @@ std::vector<std::string> shape_lines(const Diagnosis& diagnosis) {
 }
 
 std::string cluster_text(const UnitCluster& cluster) {
-  return fmt::format("{} of {} were on {} {}, which does {} of the work (p = {:.2g})", with_commas(cluster.on_unit),
+  return fmt::format("{} of {} were on {} {}, which does {} of the work ({})", with_commas(cluster.on_unit),
                      counted(cluster.located, "located failure"), cluster.name, cluster.unit, percent(cluster.share),
-                     cluster.p_value);
+                     p_text(cluster.p_value));
 }
 
 std::vector<std::string> watchdog_lines(const WatchdogTest& test) {
@@ -91,11 +91,11 @@ std::vector<std::string> watchdog_lines(const WatchdogTest& test) {
   if (test.device_has_timeout) {
     timeout = *test.device_has_timeout ? "the device has a kernel timeout" : "the device reports no kernel timeout";
   }
-  return {test.likely ? "a watchdog is the likely cause" : "the evidence does not point to a watchdog",
-          fmt::format("one launch takes {}; {}", duration_text(test.launch_seconds), timeout),
-          fmt::format("cut into {} short launches, the same work failed {} of {} (p = {:.2g})",
-                      with_commas(test.launches_per_run), with_commas(test.failed_runs), counted(test.runs, "run"),
-                      test.p_value)};
+  return {
+      test.likely ? "a watchdog is the likely cause" : "the evidence does not point to a watchdog",
+      fmt::format("one launch takes {}; {}", duration_text(test.launch_seconds), timeout),
+      fmt::format("cut into {} short launches, the same work failed {} of {} ({})", with_commas(test.launches_per_run),
+                  with_commas(test.failed_runs), counted(test.runs, "run"), p_text(test.p_value))};
 }
 
 std::string sample_text(const TelemetrySample& sample) {

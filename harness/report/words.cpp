@@ -40,6 +40,8 @@ std::string rounded(double value) {
 
 std::string percent(double share) { return rounded(100 * share) + "%"; }
 
+std::string p_text(double p_value) { return p_value < 1e-300 ? "p < 1e-300" : fmt::format("p = {:.2g}", p_value); }
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {

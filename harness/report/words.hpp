@@ -26,6 +26,8 @@ std::string counted(std::uint64_t count, std::string_view noun);
 std::string rounded(double value);
 /// A share of one as "0.3%".
 std::string percent(double share);
+/// "p = 0.037". One that underflowed is not shown as zero.
+std::string p_text(double p_value);
 /// Leaves out the empty parts.
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 std::string without_full_stop(std::string sentence);
