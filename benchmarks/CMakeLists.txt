@@ -2,7 +2,7 @@
 # `void samebits::bench::add_NAME(Suite&)`. A part is left out if one of the libraries that it needs is missing.
 set(parts)
 set(sources)
-set(device_sources)
+set(device_sources rows/trivial.cpp)
 set(libraries)
 
 # samebits_bench_part(FILE [DEVICE] [NEEDS target...]); DEVICE if the file must see Kokkos.
@@ -27,7 +27,7 @@ macro(samebits_bench_part file)
 endmacro()
 
 samebits_bench_part(rows/bool_power_rows.cpp NEEDS samebits_bool_power)
-samebits_bench_part(rows/checking_rows.cpp DEVICE NEEDS samebits_dot)
+samebits_bench_part(rows/checking_rows.cpp NEEDS samebits_dot)
 samebits_bench_part(rows/dot_rows.cpp NEEDS samebits_dot)
 samebits_bench_part(rows/hamming_rows.cpp NEEDS samebits_hamming)
 samebits_bench_part(rows/primes_rows.cpp NEEDS samebits_primes)

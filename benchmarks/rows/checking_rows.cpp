@@ -1,32 +1,13 @@
 // The checking loop: its rate where the kernel is trivial, and its cost where the kernel takes a millisecond.
-#include <algorithm>
 #include <cstdint>
 #include <string>
 
-#include <samebits/run.hpp>
-
 #include "dot/dot.hpp"
+#include "rows/trivial.hpp"
 #include "suite.hpp"
 
 namespace samebits::bench {
 namespace {
-
-KOKKOS_INLINE_FUNCTION std::uint32_t trivial_value(std::uint32_t index) { return 3 * index + 1; }
-
-void launch_trivial(const Run& run) {
-  const auto values = run.output<std::uint32_t>("values");
-  const auto count = static_cast<std::uint32_t>(values.size());
-  // With a GPU thread for each of millions of elements, starting them would take ten times as long as the writes.
-  const std::uint32_t threads = on_gpu ? std::min(count, 1U << 18U) : count;
-  const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> all(run.space(), 0, threads);
-  Kokkos::parallel_for(
-      "trivial", lightweight(all), KOKKOS_LAMBDA(std::uint32_t index) {
-        values(index) = trivial_value(index);
-        while (on_gpu && (index += threads) < count) {
-          values(index) = trivial_value(index);
-        }
-      });
-}
 
 Problem define_trivial(const Params& params) {
   return {.outputs = {{"values", ElementType::u32, params.integer("bytes") / sizeof(std::uint32_t)}},
