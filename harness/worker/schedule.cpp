@@ -48,8 +48,10 @@ Schedule draw_schedule(const Plan& plan, const Problem& problem, std::uint64_t s
   const Random random(seed, shape_stream);
   const std::size_t sizes = plan.team_sizes.size();
   for (std::uint32_t i = 0; i < count; ++i) {
-    // Every other shape moves the buffers by whole cache lines only. The rotations 0, 3, 6, 1, ... spread out early.
-    const std::uint64_t step = i % 2 == 0 ? std::max(plan.alignment, 256U) : plan.alignment;
+    // Buffers that straddle cache lines slow a pass over large inputs by 10 to 20%, so there one shape in eight has
+    // them, and elsewhere every other one. The rotations 0, 3, 6, 1, ... spread out early.
+    const bool straddles = dear ? i + 1 == most_shapes : i % 2 != 0;
+    const std::uint64_t step = straddles ? plan.alignment : std::max(plan.alignment, 256U);
     const std::size_t size = sizes < 2 || i % sizes == 0 ? 0 : 1 + (random.bits(0) % sizes + i % sizes) % (sizes - 1);
     schedule.shapes.push_back(
         {.team_size = sizes == 0 ? 0 : plan.team_sizes[size],
