@@ -51,6 +51,16 @@ struct CheckTeams {
                   vendor::team_memory(team, launch.dirty_bytes));
   }
 };
+
+struct IdleTeam {
+  void operator()(const Kokkos::TeamPolicy<Space>::member_type& /*team*/) const {}
+};
+
+/// Kokkos moves the teams' scratch memory when a larger team first runs, which would undo its dirtying.
+void settle_team_memory(const Space& space) {
+  const int largest = Kokkos::TeamPolicy<Space>(space, 1, 1).team_size_max(IdleTeam{}, Kokkos::ParallelForTag{});
+  Kokkos::parallel_for("samebits::settle", Kokkos::TeamPolicy<Space>(space, 1, largest), IdleTeam{});
+}
 #endif
 
 struct ApplyPatch {
@@ -95,9 +105,10 @@ DeviceQueue::DeviceQueue(int ordinal, int threads)
   instance_ = std::make_unique<Instance>();
   stream_ = vendor::stream_of(instance_->space);
   target_.team_scratch_bytes = static_cast<std::uint64_t>(CheckerPolicy::scratch_size_max(0)) / 16 * 16;
-  if constexpr (!on_gpu) {
-    target_.units = instance_->space.concurrency();
-  }
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+  target_.units = instance_->space.concurrency();
+  settle_team_memory(instance_->space);
+#endif
 }
 
 DeviceQueue::~DeviceQueue() {
