@@ -16,7 +16,10 @@ using samebits::View;
 
 void add(View<const int> x, View<int> y, std::size_t first, std::size_t last) {
   Kokkos::parallel_for(
-      "add", last - first, KOKKOS_LAMBDA(std::size_t i) { y(first + i) += x(first + i); });
+      "add", last - first, KOKKOS_LAMBDA(std::size_t i) {
+        // In 64 bits, since an overrun adds two guard patterns.
+        y(first + i) = static_cast<int>(std::int64_t{y(first + i)} + x(first + i));
+      });
 }
 
 void plain(View<const int> x, View<int> y) { add(x, y, 0, y.size()); }
