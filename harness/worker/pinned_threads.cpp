@@ -8,7 +8,9 @@
 namespace samebits {
 
 PinnedThreads::PinnedThreads(const Target& target) {
-  if (target.is_gpu() || sched_getaffinity(0, sizeof allowed_, &allowed_) != 0 || target.units < CPU_COUNT(&allowed_)) {
+  // Where OpenMP binds threads itself, as it may in a user's test program, this thread's cores are not all there are.
+  if (target.is_gpu() || omp_get_proc_bind() != omp_proc_bind_false ||
+      sched_getaffinity(0, sizeof allowed_, &allowed_) != 0 || target.units < CPU_COUNT(&allowed_)) {
     return;
   }
   std::vector<std::size_t> cores;
