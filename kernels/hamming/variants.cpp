@@ -177,8 +177,8 @@ Plan plan_plain(const Problem& problem, const Target& target) {
   const auto& hamming = problem.details_as<Case>();
   const auto bits = static_cast<double>(hamming.bits);
   // With few pairs most of a GPU is idle, and the time is that of one thread's loop.
-  const auto threads = static_cast<std::uint64_t>(target.units * target.warp_size * (target.is_gpu() ? 32 : 1));
-  Plan plan{.work = 4 * (bits + 1) * static_cast<double>(std::max(hamming.pairs, threads)),
+  const int threads = target.units * target.warp_size * (target.is_gpu() ? 32 : 1);
+  Plan plan{.work = 4 * (bits + 1) * std::max<double>(static_cast<double>(hamming.pairs), threads),
             .team_scratch_bytes = 0,
             .alignment = 16,
             .range = hamming.pairs};
