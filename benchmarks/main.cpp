@@ -39,6 +39,7 @@ class Runner {
         benchmark::AddCustomContext(fmt::format("goal {}/{}/{}", row.name, goal.ours, goal.peer),
                                     fmt::format("{}", goal.peer.empty() ? goal.seconds : goal.ratio));
       }
+      entrants.erase("");
       for (const std::string& entrant : entrants) {
         register_one(row, entrant);
       }
@@ -52,14 +53,13 @@ class Runner {
     const bool checked = entrant.starts_with(checked_prefix);
     const bool is_variant =
         std::ranges::find(row.kernel.variants, entrant, &Variant::name) != row.kernel.variants.end();
-    if (!checked && !is_variant && !suite_.peers.contains(entrant)) {
+    if (!row.job && !checked && !is_variant && !suite_.peers.contains(entrant)) {
       return;
     }
     const auto measure = [=, this, &row](benchmark::State& state) {
       try {
         state.counters["seconds"] = checked ? time_checked(state, row, entrant.substr(checked_prefix.size()))
-                                            : time_job(state, is_variant ? bare_job(stage_for(row), entrant)
-                                                                         : suite_.peers.at(entrant)(stage_for(row)));
+                                            : time_job(state, job_for(row, entrant, is_variant));
       } catch (const std::exception& error) {
         failed_ = true;
         state.SkipWithError(error.what());
@@ -87,6 +87,13 @@ class Runner {
       stage_ = Stage{&bench_.queue(), &row.kernel, make_workload(load(row).problem, 1)};
     }
     return *stage_;
+  }
+
+  Job job_for(const Row& row, const std::string& entrant, bool is_variant) {
+    if (row.job) {
+      return row.job();
+    }
+    return is_variant ? bare_job(stage_for(row), entrant) : suite_.peers.at(entrant)(stage_for(row));
   }
 
   /// The median of the samples, after one to warm up.

@@ -31,10 +31,11 @@ struct Goal {
 
 struct Row {
   std::string name;  ///< without a slash
-  Kernel kernel;
-  std::map<std::string, std::string> params;
-  std::vector<Goal> goals;  ///< the entrants are those named here
-  int samples = 15;         ///< of each entrant; the median counts
+  Kernel kernel{};
+  std::map<std::string, std::string> params{};
+  std::vector<Goal> goals;     ///< the entrants are those named here
+  int samples = 15;            ///< of each entrant; the median counts
+  std::function<Job()> job{};  ///< in place of a case: the row's one entrant
 };
 
 struct Suite {
