@@ -57,6 +57,13 @@ def test_a_watchdog_is_blamed_only_if_short_launches_do_better(samebits, misbeha
     assert test["failed_runs"] == (0 if likely else test["runs"])
 
 
+def test_a_launch_that_the_driver_says_timed_out_is_tried_in_short_launches(samebits, misbehaving):
+    (result,) = samebits.report("run", *misbehaving, "--kernel", "copy", "--variant", "times_out", status=1).results
+    test = result["watchdog"]
+    assert result["verdict"] == "crash" and test["launch_seconds"] > 1
+    assert test["likely"] and test["runs"] > 0 == test["failed_runs"]
+
+
 def test_the_selftest_catches_all_that_it_plants(samebits):
     lines = samebits("selftest", status=0).stdout.splitlines()
     for kind in ("unwritten", "bit flip", "wrong value", "rounding", "out of bounds", "input modified", "crash", "hang",

@@ -64,11 +64,25 @@ void wrong_on_some_inputs(const Run& run) {
 
 Plan plan_in_parts(const Problem& problem, const Target& /*target*/) { return {.range = problem.outputs[0].count}; }
 
-void take_over_a_second(const Run& run) {
+void copy_part(const Run& run) {
   const auto part = std::pair(run.first(), run.last());
   Kokkos::deep_copy(run.space(), Kokkos::subview(run.output<std::uint32_t>("out"), part),
                     Kokkos::subview(run.input<std::uint32_t>("in"), part));
+}
+
+void take_over_a_second(const Run& run) {
+  copy_part(run);
   std::this_thread::sleep_for(std::chrono::milliseconds(11) * (run.last() - run.first()));
+}
+
+/// Dies as Kokkos does when a watchdog has ended a launch. Parts of the range are too short for that.
+void time_out(const Run& run) {
+  if (run.last() - run.first() == run.output<std::uint32_t>("out").size()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1100));
+    std::puts("cudaDeviceSynchronize() error( cudaErrorLaunchTimeout): the launch timed out and was terminated");
+    std::abort();
+  }
+  copy_part(run);
 }
 
 Problem define_copy(const Params& params) {
@@ -140,6 +154,7 @@ Kernel copy_kernel() {
                    }),
            variant("wrong_on_some_inputs", wrong_on_some_inputs),
            {"takes_over_a_second", "", take_over_a_second, plan_in_parts},
+           {"times_out", "", time_out, plan_in_parts},
            variant("writes_nothing", [](const Run& /*run*/) {}),
            variant("writes_only_once", [](const Run& run) { return run.number() == 0 ? copy(run) : void(); }),
            variant("damages_input", damage_input),
