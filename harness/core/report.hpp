@@ -49,7 +49,8 @@ struct Environment {
   std::string os_kernel;
   std::string cpu;
   int threads = 0;
-  std::optional<int> rank;  ///< under mpirun or srun
+  std::optional<int> rank;   ///< under mpirun or srun
+  std::optional<int> ranks;  ///< how many the job has
   Backend backend = Backend::openmp;
   bool jit = false;    ///< the driver compiled the kernels from PTX
   std::string worker;  ///< the path of a user's worker; empty for the built-in one

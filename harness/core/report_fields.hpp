@@ -237,6 +237,7 @@ void fields(auto& field, Environment& value) {
   field("cpu", value.cpu);
   field("threads", value.threads);
   field("rank", value.rank);
+  field("ranks", value.ranks);
   field("backend", value.backend);
   field("jit", value.jit);
   field("worker", value.worker);

@@ -42,6 +42,7 @@ void describe_host(Environment& environment) {
   environment.cpu = cpu_name();
   if (const auto rank = launcher_rank()) {
     environment.rank = rank->rank;
+    environment.ranks = rank->size;
   }
 }
 

@@ -154,9 +154,13 @@ void find_break(SeriesRow& row, const Series& series) {
 // A rank that died before it wrote a report leaves only a gap in the numbers.
 std::vector<Span> rank_gaps(const std::vector<ReportFile>& files) {
   std::set<std::uint64_t> ranks;
+  int size = 0;
   for (const ReportFile& file : files) {
     ranks.insert(static_cast<std::uint64_t>(std::max(file.report.environment.rank.value_or(0), 0)));
+    size = std::max(size, file.report.environment.ranks.value_or(0));
   }
+  // The size stands for a rank after the last, so that the last ones leave a gap too.
+  ranks.insert(static_cast<std::uint64_t>(size));
   std::vector<Span> gaps;
   std::uint64_t expected = 0;
   for (const std::uint64_t rank : ranks) {

@@ -46,6 +46,14 @@ def test_named_outputs_never_collide_even_with_more_ranks_than_cores(samebits):
     assert [report["environment"]["rank"] for report in reports_by_rank(samebits)] == [0, 1, 2]
 
 
+@needs_mpi
+def test_a_job_whose_last_rank_left_no_report_is_not_a_pass(samebits):
+    samebits(*SMALL, "--report", "r.json", prefix=mpirun(3, "--bind-to", "none"), status=0)
+    samebits("compare", ".", status=0)
+    (samebits.folder / "r-rank2.json").unlink()
+    assert "no report from rank 2" in samebits("compare", ".", status=3).stdout
+
+
 def test_a_task_of_srun_takes_its_share(samebits):
     samebits(*SMALL, "--report", "r.json", env=SRUN, status=0)
     assert len(cores_of(samebits.read("r-rank5.json"))) == len(CORES) - len(CORES) // 2
