@@ -113,6 +113,8 @@ struct CheckLaunch {
 };
 
 inline constexpr int checker_team_size = 256;
+/// The cells that a CPU compares before it branches. Compilers unroll a shorter loop, and then do not vectorise it.
+inline constexpr unsigned cpu_sweep_cells = 32;
 
 /// The poison of one run is (golden & keep) ^ flip, word by word, so it differs from the golden value in every element.
 struct Poison {

@@ -39,7 +39,7 @@ struct CheckTeams {
 #else
 SAMEBITS_VECTORISED void check_on_host(const CheckLaunch& launch, std::uint32_t team, vendor::TeamMemory memory) {
   const Stint stint = stint_in(launch, 0, 1);
-  Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{check_pieces<8>(launch, team, stint)});
+  Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{check_pieces<cpu_sweep_cells, 2>(launch, team, stint)});
   dirty(memory, stint.next_run, 0, 1);
 }
 
@@ -124,9 +124,12 @@ void DeviceQueue::launch(const Variant& variant, const LaunchState& state) const
 
 void DeviceQueue::check(const CheckLaunch& launch) const {
 #if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
-  // Waking the other threads would take longer than a small check does.
-  if (launch.teams == 1 && launch.dirty_bytes == 0) {
-    check_on_host(launch, 0, {nullptr, 0});
+  // Teams cost more to launch than a range, and are needed only for their scratch memory.
+  if (launch.dirty_bytes == 0) {
+    const auto check = [&](std::uint32_t team) { check_on_host(launch, team, {nullptr, 0}); };
+    const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> teams(instance_->space, 0, launch.teams);
+    // Waking the other threads would take longer than a small check does.
+    launch.teams == 1 ? check(0) : Kokkos::parallel_for("samebits::check", teams, check);
     return;
   }
 #endif

@@ -20,7 +20,7 @@ std::uint64_t cells_per_piece(std::uint64_t cells, const Target& target) {
     const std::uint64_t pass = std::uint64_t{4} * checker_team_size;
     return cells <= units * pass / 2 ? checker_team_size : round_up(cells / (units * 16) + 1, pass);
   }
-  return cells < fewest_cells_to_share ? cells : round_up(cells / units + 1, 16);
+  return cells < fewest_cells_to_share ? cells : round_up(cells / units + 1, cpu_sweep_cells);
 }
 
 void append(WorkList& list, const Piece& whole, const Target& target) {

@@ -15,6 +15,15 @@ def test_every_planted_fault_is_found_and_named_in_every_variant(samebits, kind)
         assert result["audit"]["checker_faults"] == 0
 
 
+@pytest.mark.parametrize("kind", ["bit_flip", "input_modified"])
+@pytest.mark.parametrize("count", [301, 8191])
+def test_a_fault_is_found_wherever_it_lies_in_wide_and_narrow_sweeps(samebits, misbehaving, kind, count):
+    (result,) = samebits.report("run", *misbehaving, "--kernel", "copy", f"count={count}", "--variant", "right",
+                                "--runs", 20000, "--inject", f"{kind}:0.5", status=1).results
+    assert 9000 < result["planted"] == result["failed_runs"] < 11000
+    assert result["audit"]["checker_faults"] == 0
+
+
 def test_a_single_fault_in_a_million_runs_is_found(samebits, misbehaving):
     (result,) = samebits.report("run", *misbehaving, "--kernel", "copy", "count=16", "--variant", "right", "--threads", 1,
                                 "--runs", "1e6", "--inject", "bit_flip:1e-6", status=1).results
