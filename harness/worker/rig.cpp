@@ -153,16 +153,10 @@ void Rig::arm(const Shape& shape, std::uint64_t run, std::uint32_t tracks) {
     upload_work_lists();
   }
   repoison(run);
-  if (lists_.large_inputs.cells == 0) {
-    return;
+  if (lists_.large_inputs.cells != 0) {
+    enqueue_check(lists_.large_inputs, 0, CheckMode::fill);
+    queue_->wait();  // or the next batch's time would include it
   }
-  queue_->wait();
-  const Stopwatch stopwatch;
-  enqueue_check(lists_.large_inputs, 0, CheckMode::fill);
-  queue_->wait();
-  // Filling moves as many bytes as checking does. The first fill also pays for page faults, hence the minimum.
-  const double seconds = stopwatch.seconds();
-  large_input_seconds_ = large_input_seconds_ == 0 ? seconds : std::min(large_input_seconds_, seconds);
 }
 
 void Rig::repoison(std::uint64_t run) {

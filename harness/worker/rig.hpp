@@ -75,8 +75,6 @@ class Rig {
 
   /// Shows the checker the golden outputs with one element changed, and leaves them poisoned for `run` again.
   RunRecord drill(std::uint64_t run, const WrongElement& planted);
-  /// How long a check of the large inputs takes; 0 without any.
-  [[nodiscard]] double large_input_seconds() const { return large_input_seconds_; }
   [[nodiscard]] bool checks_inputs_every_run() const { return inputs_every_run_ || lists_.large_inputs.cells == 0; }
   void check_inputs_every_run();
   /// For the self-test: from the next `expect` on, the checker compares the outputs with themselves.
@@ -135,7 +133,6 @@ class Rig {
   std::uint64_t first_run_ = 0;  ///< of the last batch
   std::uint32_t block_ = 0;      ///< its runs on each of tracks 1, 2, ...; track 0 makes those after them
   std::vector<RunRecord> records_;
-  double large_input_seconds_ = 0;
   bool bounded_ = false;
   bool injecting_ = false;
   bool inputs_every_run_ = false;

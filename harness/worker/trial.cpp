@@ -19,10 +19,6 @@ namespace samebits {
 namespace {
 
 constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();
-/// Long enough to hide the host's turn between batches, short enough to stop promptly.
-constexpr double batch_seconds = 0.01;
-/// Audits, checks of large inputs and changes of shape each take at most about one part in this many of the time.
-constexpr double overhead_ratio = 100;
 /// Building a graph takes about as long as this many small runs.
 constexpr std::uint64_t runs_per_graph_build = 128;
 /// For scheduling delays, and for the first launch, which loads its code.
@@ -49,7 +45,8 @@ Trial::Trial(Rig& rig, const Variant& variant, const Workload& workload, const T
                     : fit_schedule(setup_.task.schedule, rig.plan())),
       ledger_(schedule_.shapes, variant.repeatability == Repeatability::may_vary),
       baselines_(schedule_.shapes.size(), variant.repeatability),
-      actual_(workload.problem->outputs) {}
+      actual_(workload.problem->outputs),
+      pacer_(setup_.task.seconds) {}
 
 void Trial::run(Result& result) {
   result_ = &result;
@@ -86,11 +83,9 @@ bool Trial::needs_baseline() const {
 }
 
 bool Trial::wants_audit() const {
-  // The device idles during an audit, and stress is meant to keep it hot.
-  const double ratio = setup_.task.seconds > 0 ? 6 * overhead_ratio : overhead_ratio;
   return ledger_.runs() == 0 || ledger_.runs() + 1 == total_runs_ || (fresh_shape_ && needs_baseline()) ||
          setup_.task.launches_per_run > 1 || injects(InjectedFault::watchdog) ||
-         since_audit_.seconds() > std::max(0.1, ratio * audit_seconds_);
+         pacer_.audit_is_due(since_start_.seconds());
 }
 
 /// False if the variant is not to run.
@@ -138,12 +133,13 @@ bool Trial::set_expectation() {
 }
 
 void Trial::loop() {
+  enter_shape();
   since_start_.restart();
   while (ledger_.runs() < total_runs_ && result_->verdict != Verdict::hang &&
          !(setup_.task.stop_at_failure && ledger_.failed_runs() != 0)) {
-    if (ledger_.runs() == 0 || runs_left_in_shape() == schedule_.runs_per_shape) {
+    if (!fresh_shape_ && runs_left_in_shape() == schedule_.runs_per_shape) {
       enter_shape();
-    } else if (rig_->has_ground_to_cover()) {
+    } else if (!fresh_shape_ && rig_->has_ground_to_cover()) {
       move_on();
     }
     if (wants_audit()) {
@@ -153,11 +149,8 @@ void Trial::loop() {
     }
     fresh_shape_ = false;
 
-    if (schedule_.runs_per_shape == 0 && (batches_ >= 3 || since_start_.seconds() > 10 * batch_seconds)) {
-      // Against the clock, shapes change as often as is cheap: each change also moves on through memory.
-      const double seconds = std::max(2 * batch_seconds, overhead_ratio * rig_->large_input_seconds());
-      schedule_.runs_per_shape =
-          std::max({ledger_.runs(), std::uint64_t{4}, static_cast<std::uint64_t>(seconds / seconds_per_run_)});
+    if (const auto runs = pacer_.runs_per_shape(since_start_.seconds()); runs && schedule_.runs_per_shape == 0) {
+      schedule_.runs_per_shape = std::max(ledger_.runs(), *runs);
     }
     if (setup_.task.seconds > 0 && since_start_.seconds() >= setup_.task.seconds && setup_.may_end()) {
       total_runs_ = std::min(total_runs_, ledger_.runs() + (last_audited_ && all_checked_ ? 0 : 1));
@@ -232,15 +225,16 @@ void Trial::audited_run() {
   const bool batch_follows = run != 0 && run + 2 < total_runs_ && schedule_.runs_per_shape != 0 &&
                              runs_left_in_shape() > 1 && !rig_->has_ground_to_cover();
   all_checked_ = !batch_follows || wrong != 0 || !patches.empty();
+  const Stopwatch check;
   const BatchOutcome outcome = rig_->finish(all_checked_);
+  if (all_checked_) {
+    pacer_.note_full_check(check.seconds());
+  }
   if (checker_fault.empty()) {
     checker_fault = audit_agreement(outcome.records[0], wrong);
   }
   ++result_->audit.host_checked_runs;
-  audit_seconds_ = stopwatch.seconds() - launch_seconds;
-  if (batches_ == 0) {
-    seconds_per_run_ = launch_seconds;
-  }
+  const double seconds = stopwatch.seconds();
   Timing& timing = result_->timing;
   if (ledger_.failed_runs() == 0) {
     timing.launch_seconds = run == 0 || wrong != 0 ? launch_seconds : std::min(timing.launch_seconds, launch_seconds);
@@ -261,15 +255,14 @@ void Trial::audited_run() {
   if (wrong == 0 && needs_baseline()) {
     adopt_baseline(shape);
   }
-  since_audit_.restart();
+  pacer_.note_audit(since_start_.seconds(), seconds, launch_seconds);
 }
 
 void Trial::batch() {
-  const double seconds = std::clamp(overhead_ratio * rig_->large_input_seconds(), batch_seconds, 2.0);
-  // The first batch finds the pace, and shows the driver ordinary launches back to back.
-  const double most = rig_->has_ground_to_cover() ? 1 : batches_ == 0 ? 24 : Rig::largest_batch;
+  const double now = since_start_.seconds();
+  const double seconds = pacer_.batch_seconds(now);
   const std::uint64_t left = std::min(runs_left_in_shape(), total_runs_ - 1 - ledger_.runs());
-  std::uint64_t runs = std::min(left, static_cast<std::uint64_t>(std::clamp(seconds / seconds_per_run_, 1.0, most)));
+  std::uint64_t runs = pacer_.batch_runs(now, left, rig_->has_ground_to_cover() ? 1 : Rig::largest_batch);
   const std::uint64_t in_one_go = std::uint64_t{Rig::runs_per_graph} * rig_->tracks_in_use();
   runs -= runs > in_one_go && runs < left && vendor::has_graphs() ? runs % in_one_go : 0;
   const std::vector<Patch> patches = plant(runs);
@@ -281,14 +274,10 @@ void Trial::batch() {
   const Stopwatch stopwatch;
   const BatchOutcome outcome =
       rig_->run_batch({ledger_.runs(), static_cast<std::uint32_t>(runs), use_graph, 2 * seconds, patches});
-  seconds_per_run_ = stopwatch.seconds() / static_cast<double>(outcome.records.size());
-  if (!rig_->has_ground_to_cover()) {
-    samples_.add(seconds_per_run_);
-    ++batches_;
-  }
+  pacer_.note_batch(stopwatch.seconds() / static_cast<double>(outcome.records.size()), !rig_->has_ground_to_cover());
   last_audited_ = false;
   account(outcome, patches, {}, 0);
-  enforce_timeout(seconds_per_run_ - 2 * rig_->large_input_seconds());
+  enforce_timeout(pacer_.seconds_per_run() - 2 * pacer_.full_check_seconds());
 }
 
 /// The patches for the next `runs` runs. It lowers `runs` to end before a crash or a hang, and then brings that about.
@@ -323,7 +312,7 @@ void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches,
       announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
       result_->diagnosis =
           explain_first_failure(*rig_, *workload_, *expectation_, {run, last_audited_, fault}, actual_, setup_.task);
-      result_->timing.launch_seconds = last_audited_ ? result_->timing.launch_seconds : seconds_per_run_;
+      result_->timing.launch_seconds = last_audited_ ? result_->timing.launch_seconds : pacer_.seconds_per_run();
     }
     if (record.input_words != 0) {
       rig_->check_inputs_every_run();
@@ -375,10 +364,7 @@ void Trial::update_result() {
     result_->schedule.runs_per_shape = ledger_.runs() + Rig::largest_batch;
   }
   result_->timing.run_seconds = since_start_.seconds();
-  result_->timing.seconds_per_run = samples_.values();
-  if (batches_ == 0 && ledger_.runs() != 0) {
-    result_->timing.seconds_per_run = {result_->timing.launch_seconds + audit_seconds_};
-  }
+  result_->timing.seconds_per_run = pacer_.timings();
 }
 
 void Trial::conclude() {

@@ -11,10 +11,10 @@
 
 #include "core/protocol.hpp"
 #include "core/stopwatch.hpp"
-#include "core/thinned.hpp"
 #include "worker/baselines.hpp"
 #include "worker/injector.hpp"
 #include "worker/ledger.hpp"
+#include "worker/pacer.hpp"
 #include "worker/rig.hpp"
 #include "worker/workload.hpp"
 
@@ -87,13 +87,9 @@ class Trial {
   bool all_checked_ = false;      ///< that audit took in the large inputs
   bool verified_output_ = false;  ///< the host has seen a right output
 
+  Pacer pacer_;
   Stopwatch since_start_;
-  Stopwatch since_audit_;
   Stopwatch since_snapshot_;
-  double audit_seconds_ = 0;
-  double seconds_per_run_ = 0;
-  std::uint64_t batches_ = 0;
-  Thinned<double> samples_{64};
 };
 
 }  // namespace samebits
