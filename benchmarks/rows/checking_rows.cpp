@@ -54,7 +54,7 @@ void add_checking_rows(Suite& suite) {
                         {{.ours = "checked:tuned", .seconds = small_run_seconds}}});
   suite.rows.push_back({"checking_1ms_dot",
                         kernels::dot_kernel(),
-                        {{"n", suite.on_gpu ? "2^29" : "2^23"}},
+                        {{"n", suite.on_gpu ? "2^29" : "2^24"}},
                         {{"checked:tuned", "tuned", 1 / 1.05}},
                         101});
 }
