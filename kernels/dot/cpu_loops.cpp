@@ -16,10 +16,12 @@
 namespace samebits::dot {
 namespace {
 
-/// Calls `step(lane, index)` for each index in begin..end-1, dealing them out to the lanes in turn.
-template <std::uint64_t lanes, class Step>
-void in_lanes(std::uint64_t begin, std::uint64_t end, const Step& step) {
+/// Calls `step(lane, index)` for each index in begin..end-1, dealing them out to the lanes in turn. Before each
+/// full round it calls `ahead(index)`.
+template <std::uint64_t lanes, class Step, class Ahead>
+void in_lanes(std::uint64_t begin, std::uint64_t end, const Step& step, const Ahead& ahead) {
   for (; begin + lanes <= end; begin += lanes) {
+    ahead(begin);
     for (std::uint64_t lane = 0; lane < lanes; ++lane) {
       step(lane, begin + lane);
     }
@@ -29,13 +31,29 @@ void in_lanes(std::uint64_t begin, std::uint64_t end, const Step& step) {
   }
 }
 
+/// Left to the hardware's own prefetching, vectors in the last-level cache arrive at four fifths of its rate.
+template <class T>
+void fetch_ahead(const T* elements) {
+  constexpr std::uintptr_t distance = 1024;
+  constexpr std::uintptr_t cache_line = 64;
+  for (std::uintptr_t offset = distance; offset < distance + cpu_lanes * sizeof(T); offset += cache_line) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the array, which a pointer sum may not
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(elements) + offset));
+  }
+}
+
 template <class T>
 double sum_in_lanes(const T* x, const T* y, std::uint64_t n) {
   std::array<double, cpu_lanes> totals{};
   for (std::uint64_t begin = 0; begin < n; begin += cpu_block) {
     std::array<T, cpu_lanes> chains{};
-    in_lanes<cpu_lanes>(begin, std::min(n, begin + cpu_block),
-                        [&](std::uint64_t lane, std::uint64_t i) { chains[lane] += x[i] * y[i]; });
+    in_lanes<cpu_lanes>(
+        begin, std::min(n, begin + cpu_block),
+        [&](std::uint64_t lane, std::uint64_t i) { chains[lane] += x[i] * y[i]; },
+        [&](std::uint64_t i) {
+          fetch_ahead(x + i);
+          fetch_ahead(y + i);
+        });
     for (std::uint64_t lane = 0; lane < cpu_lanes; ++lane) {
       totals[lane] += chains[lane];
     }
@@ -107,8 +125,9 @@ void deposit_in_lanes(const T* x, const T* y, std::uint64_t n, const PrivateEntr
   for (std::uint64_t begin = 0; begin < n; begin += stretch) {
     const std::uint64_t end = std::min(n, begin + stretch);
     ExactLanes<T> sums;
-    in_lanes<ExactLanes<T>::lanes>(begin, end,
-                                   [&](std::uint64_t lane, std::uint64_t i) { sums.add(lane, x[i], y[i]); });
+    // This loop is bound by its arithmetic, and prefetching only slows it.
+    in_lanes<ExactLanes<T>::lanes>(
+        begin, end, [&](std::uint64_t lane, std::uint64_t i) { sums.add(lane, x[i], y[i]); }, [](std::uint64_t) {});
     if (sums.is_exact()) {
       sums.deposit(ledger);
     } else {
