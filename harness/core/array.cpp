@@ -1,6 +1,5 @@
 // Host arrays and their element types.
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -10,6 +9,7 @@
 #include <samebits/array.hpp>
 #include <samebits/host_threads.hpp>
 
+#include "core/huge_pages.hpp"
 #include "core/names.hpp"
 
 namespace samebits {
@@ -48,7 +48,6 @@ std::uint64_t ArraySpec::count_as(ElementType wanted) const {
 
 HostArray::HostArray(ArraySpec spec) : spec_(std::move(spec)) {
   // Large arrays ask for huge pages and are touched by all cores: page faults would otherwise outlast the reference.
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
   const std::size_t alignment = spec_.bytes() >= 2 * huge_page ? huge_page : 64;
   // Whole cache lines, so that the checker may read the last 16 bytes in one piece.
   const std::size_t padded = (spec_.bytes() / 64 + 1) * 64;
@@ -57,9 +56,7 @@ HostArray::HostArray(ArraySpec spec) : spec_(std::move(spec)) {
     throw std::bad_alloc();
   }
   data_.reset(static_cast<std::byte*>(data));
-  if (alignment == huge_page) {
-    madvise(data, padded, MADV_HUGEPAGE);
-  }
+  prefer_huge_pages(data, padded);
   for_each_block(padded, 4 * huge_page,
                  [&](std::uint64_t begin, std::uint64_t end) { std::memset(data_.get() + begin, 0, end - begin); });
 }

@@ -13,6 +13,7 @@
 
 #include <samebits/error.hpp>
 
+#include "core/huge_pages.hpp"
 #include "core/text.hpp"
 
 namespace samebits {
@@ -42,7 +43,10 @@ std::string read_file(const std::string& path, std::uint64_t max_bytes) {
   // A pipe has no size, so the buffer doubles until the end or the limit.
   for (auto known = static_cast<std::uint64_t>(status.st_size); known <= max_bytes; known = filled) {
     if (filled == contents.size()) {
-      contents.resize(std::max<std::size_t>({known + 1, 2 * filled, 4096}));
+      const auto size = std::max<std::size_t>({known + 1, 2 * filled, 4096});
+      contents.reserve(size);
+      prefer_huge_pages(contents.data(), size);
+      contents.resize(size);
     }
     const ssize_t got = ::read(file.get(), contents.data() + filled, contents.size() - filled);
     if (got == 0) {

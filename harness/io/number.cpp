@@ -9,6 +9,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <type_traits>
 
@@ -23,8 +24,13 @@ namespace {
 
 constexpr std::string_view decimal_digits = "0123456789";
 
+/// `starts_with` would call memcmp, which for a byte or two takes longer than reading the number.
+bool has_prefix(std::string_view text, std::string_view prefix) {
+  return std::ranges::mismatch(prefix, text).in1 == prefix.end();
+}
+
 bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = !text.empty() && text[0] == prefix[0] && text.starts_with(prefix);
+  const bool found = has_prefix(text, prefix);
   text.remove_prefix(found ? prefix.size() : 0);
   return found;
 }
@@ -42,27 +48,27 @@ void take_thousands(std::string_view& text, DecimalMark mark, std::string& plain
   // An ordinary space is no thousands mark: "3 456" may as well be two numbers.
   const auto marks =
       std::to_array<std::string_view>({mark == DecimalMark::comma ? "." : ",", "\u00a0", "\u202f", "'", "\u2019", "_"});
-  const auto* group = std::ranges::find_if(marks, [&](std::string_view each) { return text.starts_with(each); });
+  const auto* group = std::ranges::find_if(marks, [&](std::string_view each) { return has_prefix(text, each); });
   for (std::string_view rest = text; group != marks.end() && remove_prefix(rest, *group); text = rest) {
     const std::string_view digits = take_digits(rest);
     if (digits.size() != 3) {
       return;
     }
-    plain += digits;
+    std::ranges::copy(digits, std::back_inserter(plain));
   }
 }
 
 /// Without the plus sign or thousands marks, and with an ASCII minus, a decimal point and `e` for Fortran's `D`.
 /// What cannot be rewritten is passed on, for the parser to refuse.
-std::string plain_spelling(std::string_view text, DecimalMark mark) {
+[[gnu::flatten]] std::string plain_spelling(std::string_view text, DecimalMark mark) {
   std::string plain;
   if (remove_prefix(text, "-") || remove_prefix(text, "\u2212")) {
     plain += '-';
-  } else if (!text.starts_with("+-")) {
+  } else if (!has_prefix(text, "+-")) {
     remove_prefix(text, "+");
   }
   const std::string_view lead = take_digits(text);
-  plain += lead;
+  std::ranges::copy(lead, std::back_inserter(plain));
   if (!lead.empty() && lead.size() <= 3 && lead[0] != '0' && text.size() >= 4) {
     take_thousands(text, mark, plain);
   }

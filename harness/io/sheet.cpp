@@ -6,6 +6,7 @@
 
 #include <samebits/error.hpp>
 
+#include "core/huge_pages.hpp"
 #include "io/formats.hpp"
 #include "io/layout.hpp"
 #include "io/number.hpp"
@@ -49,6 +50,7 @@ void make_room(std::vector<T>& numbers, const Layout& layout, const Rows& rows) 
   const double expected = static_cast<double>(numbers.size()) / share;
   if (expected > static_cast<double>(numbers.capacity())) {
     numbers.reserve(static_cast<std::size_t>(1.25 * expected));
+    prefer_huge_pages(numbers.data(), numbers.capacity() * sizeof(T));
   }
 }
 
