@@ -70,6 +70,29 @@ class Crew {
     cross_out_row(row, first < spare ? first : spare);
   }
 
+  /// Writes the flags of a sieved stretch's first `numbers` a byte at a time, all but the last few, and returns how
+  /// many it wrote. Each half of a byte looks up its share of the 30 flags.
+  std::uint64_t flag_whole_bytes(const Wheel& wheel, const Stretch& stretch, std::uint64_t numbers, bool* flags) const {
+    using Flags = std::uint8_t __attribute__((vector_size(32)));
+    Flags halves[2][16]{};  // NOLINT(*-avoid-c-arrays): a template argument would lose the vector attribute
+    for (std::uint32_t bit = 0; bit < streams; ++bit) {
+      for (std::uint32_t half = 0; half < 16; ++half) {
+        halves[bit / 4][half][wheel.offset_of(bit)] = static_cast<std::uint8_t>(~half >> (bit % 4) & 1U);
+      }
+    }
+    const std::uint8_t* byte = bytes();
+    std::uint64_t done = 0;
+    // The two spare flags of each write are written again by the next, or by the caller.
+    for (; done + sizeof(Flags) <= numbers; done += numbers_per_byte, ++byte) {
+      const Flags both = halves[0][*byte % 16U] | halves[1][*byte / 16U];
+      std::memcpy(flags + done, &both, sizeof both);
+    }
+    for (std::uint64_t n = stretch.start; n <= 5 && done != 0; ++n) {
+      flags[n - stretch.start] = is_wheel_prime(n);
+    }
+    return done;
+  }
+
  private:
   using Vector = std::uint32_t __attribute__((vector_size(streams * sizeof(std::uint32_t))));
   using Strip = Vector[8];  // NOLINT(*-avoid-c-arrays): a template argument would lose the vector attribute

@@ -98,9 +98,6 @@ KOKKOS_INLINE_FUNCTION void sieve(const Crew& crew, const SieveTables& tables, c
   }
 }
 
-/// 2, 3 and 5 have no bit.
-KOKKOS_INLINE_FUNCTION bool is_wheel_prime(std::uint64_t n) { return n == 2 || n == 3 || n == 5; }
-
 /// Reads a sieved stretch.
 template <class Crew>
 KOKKOS_INLINE_FUNCTION bool is_prime_at(const Crew& crew, const Wheel& wheel, const Stretch& stretch,

@@ -80,7 +80,13 @@ struct SieveFlags {
     const Stretch stretch = stretch_at(tables.shape, tile * tile_bytes, tile_bytes);
     sieve<Complete>(crew, tables, stretch);
     const Wheel wheel = tables.shape.wheel;
-    for (std::uint64_t i = mine.begin + crew.rank(); i < mine.end; i += crew.size()) {
+    std::uint64_t i = mine.begin + crew.rank();
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+    if (i == stretch.position * numbers_per_byte) {
+      i += crew.flag_whole_bytes(wheel, stretch, mine.end - i, flags + i);
+    }
+#endif
+    for (; i < mine.end; i += crew.size()) {
       flags[i] = is_prime_at(crew, wheel, stretch, static_cast<std::uint32_t>(i - stretch.position * numbers_per_byte));
     }
     return true;

@@ -25,6 +25,9 @@ inline constexpr std::uint32_t segment_numbers = segment_bytes * numbers_per_byt
 inline constexpr std::uint32_t chunk_bytes = 2048;
 inline constexpr std::uint32_t max_patterns = 24;
 
+/// 2, 3 and 5 have no bit.
+SAMEBITS_SHARED bool is_wheel_prime(std::uint64_t n) { return n == 2 || n == 3 || n == 5; }
+
 /// Which of the 30 numbers of a byte have a bit.
 struct Wheel {
   std::uint32_t spokes = 0;   ///< bit i is set if the number at offset i has one
