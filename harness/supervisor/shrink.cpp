@@ -1,8 +1,14 @@
 // A greedy search that cuts ever smaller parts off each size.
 #include "supervisor/shrink.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <optional>
 #include <utility>
+
+#include <samebits/error.hpp>
+#include <samebits/files.hpp>
 
 namespace samebits {
 namespace {
@@ -33,6 +39,41 @@ void cut_down(CaseSpec& spec, std::uint64_t size, bool has_front, const Cut& cut
   }
 }
 
+/// Two lists of this length still fit in a case file.
+constexpr std::size_t longest_list = 500'000;
+
+template <class T>
+std::optional<ParamValue> read_as_list(const Params& params, const std::string& key) try {
+  const std::vector<T> numbers = read_numbers<T>(params, key);
+  if (numbers.size() > longest_list) {
+    return std::nullopt;
+  }
+  ParamValue list{.is_list = true};
+  for (const T number : numbers) {
+    list.items.push_back(fmt::to_string(number));
+  }
+  return list;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+/// Puts lists, which can be cut, in place of files of numbers. Only the kernel knows their type, so the case has to
+/// show that it still fails with them.
+void list_files(CaseSpec& spec, const std::vector<ParamSpec>& params, const StillFails& still_fails) {
+  const Params values(spec.params, params);
+  CaseSpec listed = spec;
+  for (const ParamSpec& param : params) {
+    if (param.kind == ParamKind::list_or_file && values.given(param.name) && !values.value(param.name).is_list) {
+      const auto whole = read_as_list<std::uint64_t>(values, param.name);
+      listed.params[param.name] =
+          (whole ? whole : read_as_list<double>(values, param.name)).value_or(values.value(param.name));
+    }
+  }
+  if (listed.params != spec.params && still_fails(listed)) {
+    spec = listed;
+  }
+}
+
 void shrink_lists(CaseSpec& spec, const StillFails& still_fails) {
   std::uint64_t longest = 0;
   for (const auto& [key, value] : spec.params) {
@@ -53,6 +94,7 @@ void shrink_lists(CaseSpec& spec, const StillFails& still_fails) {
 }  // namespace
 
 CaseSpec shrink(CaseSpec spec, const std::vector<ParamSpec>& params, const StillFails& still_fails) {
+  list_files(spec, params, still_fails);
   shrink_lists(spec, still_fails);
   const auto has_value = [&](const ParamSpec& param) {
     return spec.params.contains(param.name) || !param.fallback.empty();

@@ -8,8 +8,9 @@
 
 namespace samebits {
 
-/// Lowers the sizes in `spec`, raises its start and shortens its lists for as long as `still_fails` holds. Input
-/// files stay whole. The number of attempts grows with the logarithm of each size.
+/// Lowers the sizes in `spec`, raises its start and shortens its lists for as long as `still_fails` holds. A file
+/// that stands for a list is cut as one; others stay whole. The number of attempts grows with the logarithm of each
+/// size.
 CaseSpec shrink(CaseSpec spec, const std::vector<ParamSpec>& params,
                 const std::function<bool(const CaseSpec&)>& still_fails);
 

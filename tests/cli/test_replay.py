@@ -92,3 +92,17 @@ def test_shrinking_isolates_a_failure_that_appears_only_now_and_then(samebits, m
     (case,) = json.loads((samebits.folder / "small.json").read_text())["cases"]
     assert case["params"] == {"first": 4321, "count": 1}
     assert shell(samebits, done.stdout.splitlines()[-1]).returncode == 1
+
+
+@pytest.mark.parametrize("kernel, keys, numbers", [("primes", ["numbers"], [2**64 - 1 - n for n in range(300)]),
+                                                   ("dot", ["x", "y"], [n + 0.1 for n in range(300)])])
+def test_shrinking_cuts_a_file_of_numbers_down_to_a_list_that_needs_no_file(samebits, kernel, keys, numbers):
+    data = samebits.folder / "data.csv"
+    data.write_text("value\n" + "".join(f"{number}\n" for number in numbers))
+    old = samebits.report("run", "--kernel", kernel, *(f"{key}=data.csv" for key in keys), "--runs", 4, "--inject",
+                          "unwritten", name="old.json", status=1)
+    done = samebits("replay", old.path, "--shrink", "--save-case", "small.json", status=1)
+    (case,) = json.loads((samebits.folder / "small.json").read_text())["cases"]
+    assert [[str(item) for item in case["params"][key]] for key in keys] == [[str(numbers[0])]] * len(keys)
+    data.unlink()
+    assert shell(samebits, done.stdout.splitlines()[-1]).returncode == 1
