@@ -11,7 +11,12 @@ namespace {
 
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
 constexpr int max_team_size = 256;
-using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 5>>;
+#if defined(__CUDA_ARCH_LIST__) && __CUDA_ARCH_LIST__ == 750
+constexpr int teams_per_unit = 4;  // Turing has room for only 1,024 threads
+#else
+constexpr int teams_per_unit = 5;
+#endif
+using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, teams_per_unit>>;
 using Team = TeamPolicy::member_type;
 
 /// The words that one GPU thread loads from each side before it uses any.
