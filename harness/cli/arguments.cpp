@@ -47,7 +47,7 @@ void add_device_choice(CLI::App& command, RunOptions& options) {
            "Split the cores into devices that run side by side: 3,1 or 'each'");
   command.add_option("--threads", options.device.threads, "CPU threads; by default one for each allowed core")
       ->type_name("N")
-      ->check(CLI::Range(1, 4096));
+      ->check(CLI::Range(1, most_worker_threads));
   command.add_flag("--jit", options.jit, "Have the CUDA driver compile the kernels from PTX, with its cache off");
 }
 

@@ -15,7 +15,7 @@ namespace samebits {
 struct Allotment {
   Cpus cpus{};
   std::function<Cpus()> hardware_order{};
-  std::optional<int> quota{};           ///< of the cgroup, in cores
+  std::optional<int> quota{};           ///< of the cgroup in cores, or OMP_THREAD_LIMIT if that is less
   std::optional<int> openmp_threads{};  ///< OMP_NUM_THREADS
   Rank rank{};                          ///< without a launcher, the only one
   Cpus launcher_cpus{};                 ///< what the launcher had to hand out
@@ -27,6 +27,9 @@ std::vector<Placement> place(const std::vector<Device>& visible, const DeviceReq
 
 /// The cores of each sub-device; one set if the CPU is not partitioned.
 std::vector<Cpus> choose_cpus(const DeviceRequest& request, const Allotment& allotment);
+
+/// Neighbours stay together.
+std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Allotment& allotment);
 
 /// Positions in `visible`.
 std::vector<std::size_t> choose_gpus(const std::vector<Device>& visible, std::string_view wanted,

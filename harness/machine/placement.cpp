@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 #include <samebits/error.hpp>
@@ -19,8 +20,6 @@
 namespace samebits {
 namespace {
 
-constexpr int thread_limit = 4096;
-
 // Launchers start a process group for their ranks, so the parent of its leader is the launcher even when a script
 // stands between it and us.
 pid_t launcher_process() {
@@ -30,8 +29,13 @@ pid_t launcher_process() {
 Allotment current_allotment() {
   Allotment allotment{.cpus = allowed_cpus(), .hardware_order = cpus_in_hardware_order, .quota = cpu_quota()};
   const std::string nested_counts = environment_text("OMP_NUM_THREADS");
-  if (const auto threads = whole_number(pieces(nested_counts, ',').front()); threads > 0 && threads <= thread_limit) {
+  if (const auto threads = whole_number(pieces(nested_counts, ',').front());
+      threads > 0 && threads <= most_worker_threads) {
     allotment.openmp_threads = threads;
+  }
+  if (const auto limit = whole_number(environment_text("OMP_THREAD_LIMIT")); limit > 0) {
+    allotment.quota = std::min(*limit, allotment.quota.value_or(*limit));
+    allotment.openmp_threads = std::min(allotment.openmp_threads, limit);
   }
   if (const auto rank = launcher_rank()) {
     allotment.rank = *rank;
@@ -63,9 +67,16 @@ std::vector<Placement> place_on_cpu(const std::vector<Device>& visible, DeviceRe
   } else if (!wanted.empty() && wanted != "cpu" && wanted != "all" && whole_number(wanted) != 0) {
     refuse_device(visible, request.device);
   }
-  const bool is_part = !request.cpus.empty() || !request.partition.empty() || allotment.rank.local_size > 1;
-  std::vector<Placement> placements;
+  std::vector<Cpus> parts;
   for (const Cpus& cpus : choose_cpus(request, allotment)) {
+    const int threads = request.threads > 0 ? request.threads : default_threads(cpus, true, allotment);
+    const auto workers = static_cast<std::size_t>((threads + most_worker_threads - 1) / most_worker_threads);
+    std::ranges::move(split_evenly(cpus, workers, allotment), std::back_inserter(parts));
+  }
+  const bool is_part =
+      !request.cpus.empty() || !request.partition.empty() || allotment.rank.local_size > 1 || parts.size() > 1;
+  std::vector<Placement> placements;
+  for (const Cpus& cpus : parts) {
     Device device = visible.front();
     device.cpus = format_cpus(cpus);
     device.id = is_part ? std::string(part_prefix) + device.cpus : "cpu";
@@ -84,7 +95,8 @@ std::vector<Placement> place_on_gpus(const std::vector<Device>& visible, const D
   const auto chosen = choose_gpus(visible, trim(request.device), allotment);
   const Cpus cpus = choose_cpus(request, allotment).front();
   // These threads compute references, and the workers share the cores.
-  const int share = std::max(default_threads(cpus, true, allotment) / static_cast<int>(chosen.size()), 1);
+  const int share =
+      std::clamp(default_threads(cpus, true, allotment) / static_cast<int>(chosen.size()), 1, most_worker_threads);
   std::vector<Placement> placements;
   placements.reserve(chosen.size());
   for (const std::size_t ordinal : chosen) {
@@ -146,8 +158,8 @@ std::vector<Placement> place(const std::vector<Device>& visible, const DeviceReq
   if (visible.empty() || allotment.cpus.empty()) {
     throw std::runtime_error("there is no device to test");
   }
-  if (request.threads < 0 || request.threads > thread_limit) {
-    throw InputError(fmt::format("--threads must be from 1 to {}; got {}", thread_limit, request.threads));
+  if (request.threads < 0 || request.threads > most_worker_threads) {
+    throw InputError(fmt::format("--threads must be from 1 to {}; got {}", most_worker_threads, request.threads));
   }
   return visible.front().backend == Backend::openmp ? place_on_cpu(visible, request, allotment)
                                                     : place_on_gpus(visible, request, allotment);

@@ -8,6 +8,9 @@
 
 namespace samebits {
 
+/// Kokkos' OpenMP backend has room for no more, and does not check.
+inline constexpr int most_worker_threads = 512;
+
 /// As the user typed it; empty or 0 for what was left out.
 struct DeviceRequest {
   std::string device{};

@@ -41,6 +41,8 @@ std::vector<std::string> worker_environment(bool jit) {
   std::vector<std::string_view> dropped{"OMP_PROC_BIND=",     "OMP_PLACES=",         "GOMP_CPU_AFFINITY=",
                                         "KOKKOS_DEVICE_ID=",  "KOKKOS_NUM_DEVICES=", "KOKKOS_MAP_DEVICE_ID_BY=",
                                         "KOKKOS_NUM_THREADS="};
+  // Kokkos shares work out among a fixed number of threads, and the share of one that never starts is left undone.
+  dropped.insert(dropped.end(), {"OMP_DYNAMIC=", "OMP_THREAD_LIMIT=", "OMP_MAX_ACTIVE_LEVELS="});
   std::vector<std::string> variables;
   if (jit) {
     // Loading eagerly keeps the compiling out of the first run, which has a timeout.

@@ -1,6 +1,7 @@
 // One tile of the `packed` variant on one CPU thread, in the widest vectors that the CPU has.
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "bool_power/packed.hpp"
 
@@ -11,6 +12,12 @@ using CpuTables = Tables<cpu_tables>;
 
 struct alignas(64) Line {
   std::array<std::uint64_t, cpu_strip_words> words;
+};
+
+/// Too large for a thread's stack, which OMP_STACKSIZE may have made small.
+struct TileMemory {
+  std::array<Line, CpuTables::first_entry(cpu_tables)> entries;
+  std::array<Line, cpu_most_tile_rows> sums;
 };
 
 void fill_cpu_tables(const std::uint64_t* __restrict rows, Line* __restrict entries) {
@@ -47,11 +54,11 @@ void look_up_on_cpu(const std::uint32_t* slices, std::uint64_t rows, const Line*
 }
 
 SAMEBITS_VECTORISED void sum_over_slices(const Shape& shape, const PackedFactors& factors, std::uint64_t strip,
-                                         std::uint64_t first_row, std::uint64_t rows, Line* sums) {
-  std::array<Line, CpuTables::first_entry(cpu_tables)> entries;  // NOLINT(*-member-init): filled for each slice
+                                         std::uint64_t first_row, std::uint64_t rows, TileMemory& memory) {
+  auto& [entries, sums] = memory;
   for (std::uint64_t slice = 0; slice < blocks_of(shape.n, 32); ++slice) {
     fill_cpu_tables(factors.strips + factors.layout.strip_index(strip, slice * 32), entries.data());
-    look_up_on_cpu(factors.slices + factors.layout.slice_index(slice, first_row), rows, entries.data(), sums);
+    look_up_on_cpu(factors.slices + factors.layout.slice_index(slice, first_row), rows, entries.data(), sums.data());
   }
 }
 
@@ -62,9 +69,10 @@ void multiply_tile_on_cpu(const Shape& shape, const PackedFactors& factors, std:
   const std::uint64_t strip = tile % layout.strips;
   const std::uint64_t first_row = tile / layout.strips * layout.tile_rows;
   const std::uint64_t rows = std::min(layout.tile_rows, shape.n - first_row);
-  std::array<Line, cpu_most_tile_rows> sums;  // NOLINT(*-member-init): small cases clear only their own rows
+  thread_local const auto memory = std::make_unique<TileMemory>();
+  auto& sums = memory->sums;
   std::fill_n(sums.begin(), rows, Line{});
-  sum_over_slices(shape, factors, strip, first_row, rows, sums.data());
+  sum_over_slices(shape, factors, strip, first_row, rows, *memory);
 
   const std::uint64_t first_word = strip * cpu_strip_words;
   const std::uint64_t width = std::min<std::uint64_t>(cpu_strip_words, shape.row_words() - first_word);

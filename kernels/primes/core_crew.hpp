@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 
 #include <samebits/portable.hpp>
@@ -123,14 +124,22 @@ class Crew {
   Word* words_;
 };
 
+/// The calling thread's own. It is too large for the stack, which OMP_STACKSIZE may have made small.
+inline Crew::Word* sieve_memory() {
+  struct alignas(64) Tile {
+    std::array<Crew::Word, core_tile_bytes / sizeof(Crew::Word) + 1> words;  ///< the last is the spare bytes
+  };
+  thread_local const auto tile = std::make_unique<Tile>();
+  return tile->words.data();
+}
+
 template <class Body>
 SAMEBITS_VECTORISED void run_share(const Body& body, const Tiles& tiles, std::uint64_t core,
                                    std::atomic<std::uint64_t>& next) {
-  // The last word is the spare bytes. The sieve writes every word before it uses it.
-  alignas(64) std::array<Crew::Word, Body::sieves ? core_tile_bytes / sizeof(Crew::Word) + 1 : 1> words;
+  Crew::Word* const words = Body::sieves ? sieve_memory() : nullptr;
   for (std::uint64_t rank = core; rank < tiles.count(); rank = next.fetch_add(1, std::memory_order_relaxed)) {
     const std::uint64_t tile = tiles.at(rank);
-    if (body(Crew(words.data()), tile)) {
+    if (body(Crew(words), tile)) {
       tiles.record(tile);
     }
   }

@@ -76,6 +76,13 @@ def test_omp_num_threads_is_the_default_and_threads_overrides_it(samebits):
     assert devices_of(samebits, "--threads", 1, env={"OMP_NUM_THREADS": "3"})[0][2] == 1
 
 
+@pytest.mark.parametrize("variable, value, threads", [
+    ("OMP_THREAD_LIMIT", "1", 1), ("OMP_DYNAMIC", "true", 9), ("OMP_MAX_ACTIVE_LEVELS", "0", 9), ("OMP_STACKSIZE", "64k", 9)])
+def test_no_setting_of_openmp_causes_a_false_alarm(samebits, variable, value, threads):
+    report = samebits.report("run", "--runs", 2, env={"OMP_NUM_THREADS": "9", variable: value})
+    assert report.json["environment"]["threads"] == threads
+
+
 @pytest.mark.parametrize("options, words", [
     (["--cpus", FIRST], f"cannot use core {FIRST}"),
     (["--cpus", "one"], "not a list of cores"),

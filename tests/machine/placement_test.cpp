@@ -115,6 +115,14 @@ TEST(CpuChoice, ThreadsFollowTheRequestThenOpenMpThenTheQuota) {
   EXPECT_TRUE(says(placed(one_cpu(), {.threads = 1000000}), "--threads must be"));
 }
 
+TEST(CpuChoice, MoreCoresThanOneWorkerCanUseAreAllTested) {
+  const Allotment large{.cpus = parse_cpus("0-767"), .hardware_order = [] { return parse_cpus("0-767"); }};
+  EXPECT_EQ(placed(one_cpu(), {}, large), "cpu:0-383*384 cpu:384-767*384");
+  EXPECT_EQ(placed(one_cpu(), {.partition = "600,8"}, large), "cpu:0-299*300 cpu:300-599*300 cpu:600-607*8");
+  EXPECT_EQ(placed(one_cpu(), {.threads = 512}, large), "cpu*512");
+  EXPECT_TRUE(says(placed(one_cpu(), {.threads = 513}, large), "from 1 to 512"));
+}
+
 TEST(CpuChoice, PartsAreNeighboursAndTheirIdsChooseThemAgain) {
   EXPECT_EQ(placed(one_cpu(), {.partition = "4, 2,1"}), "cpu:0-1,4-5*4 cpu:2,6*2 cpu:3*1");
   EXPECT_EQ(placed(one_cpu(), {.device = "cpu:2,6"}), "cpu:2,6*2");
