@@ -7,6 +7,7 @@ readonly test_packages=(libgtest-dev libgmock-dev python3-pytest python3-jsonsch
 readonly benchmark_packages=(libbenchmark-dev libopenblas-dev libm4ri-dev)
 readonly hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
 readonly browser_packages=(chromium chromium-driver python3-selenium)
+readonly cluster_packages=(openmpi-bin)
 readonly lint_packages=(git clang-format clang-tidy-19 shellcheck mypy)
 
 is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
