@@ -28,6 +28,9 @@ void catch_interrupts() {
   action.sa_handler = SIG_IGN;
   sigaction(SIGPIPE, &action, nullptr);
   sigaction(SIGXFSZ, &action, nullptr);
+  // If our parent left this ignored, a dead worker would vanish without its exit status.
+  action.sa_handler = SIG_DFL;
+  sigaction(SIGCHLD, &action, nullptr);
 }
 
 bool interrupted() { return interrupt_flag(); }

@@ -1,4 +1,6 @@
 """Each way for a kernel to go wrong gets its verdict and its exit status, and the other cases still run."""
+import signal
+
 import pytest
 
 
@@ -121,3 +123,9 @@ def test_fail_fast_stops_at_the_first_failure(samebits, misbehaving):
     cases = samebits.cases(copy_case("always_wrong"), copy_case("right"))
     wrong, right = samebits.report("run", *misbehaving, cases, "--fail-fast", status=1).results
     assert (wrong["runs"], right["verdict"]) == (1, "unfinished")
+
+
+def test_a_crash_is_a_crash_even_if_our_parent_ignores_sigchld(samebits, misbehaving):
+    report = samebits.report("run", *misbehaving, "--kernel", "copy", "--variant", "crashes", status=1,
+                             preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert report.results[0]["verdict"] == "crash"
