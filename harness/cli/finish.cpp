@@ -10,6 +10,14 @@
 #include "supervisor/report_file.hpp"
 
 namespace samebits {
+namespace {
+
+std::vector<std::string> outputs_of(const RunOptions& options) {
+  return {options.report,        options.save_output,      options.shrunk_case,
+          options.outputs.junit, options.outputs.markdown, options.outputs.html};
+}
+
+}  // namespace
 
 RunOptions with_output_names(RunOptions options) {
   for (std::string* path : {&options.report, &options.save_output, &options.shrunk_case, &options.outputs.junit,
@@ -24,9 +32,11 @@ RunOptions with_output_names(RunOptions options) {
 
 void check_outputs_of(const RunOptions& options, std::vector<std::string> inputs) {
   inputs.insert(inputs.end(), {options.baseline, options.worker});
-  check_outputs({options.report, options.save_output, options.shrunk_case, options.outputs.junit,
-                 options.outputs.markdown, options.outputs.html},
-                inputs);
+  check_outputs(outputs_of(options), inputs);
+}
+
+void tell_user(const RunOptions& options, std::string_view text) {
+  write_all(takes_stdout(outputs_of(options)) ? STDERR_FILENO : STDOUT_FILENO, text);
 }
 
 ExitStatus hand_over(const Report& report, const RunOptions& options, const Report* baseline) {
@@ -47,7 +57,7 @@ ExitStatus hand_over(const Report& report, const RunOptions& options, const Repo
     status = status == ExitStatus::passed ? ExitStatus::untested : status;
   }
   // The terminal may be gone by now, and the exit status must still tell the result.
-  write_all(STDOUT_FILENO, text);
+  tell_user(options, text);
   write_all(STDERR_FILENO, trouble);
   return status;
 }

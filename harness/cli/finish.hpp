@@ -17,4 +17,7 @@ void check_outputs_of(const RunOptions& options, std::vector<std::string> inputs
 /// Writes the report and its other formats, and prints it. A file that cannot be written turns a pass into `untested`.
 ExitStatus hand_over(const Report& report, const RunOptions& options, const Report* baseline = nullptr);
 
+/// Prints to standard output, or to standard error if one of the command's files goes there.
+void tell_user(const RunOptions& options, std::string_view text);
+
 }  // namespace samebits

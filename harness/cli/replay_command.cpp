@@ -12,6 +12,7 @@
 #include "report/load.hpp"
 #include "report/words.hpp"
 #include "supervisor/replay.hpp"
+#include "supervisor/report_file.hpp"
 #include "supervisor/session.hpp"
 #include "supervisor/shrink.hpp"
 
@@ -183,7 +184,8 @@ ExitStatus replay_command(const RunOptions& given) {
   const std::string report_path = options.sources.at(0);
   options.shrink = options.shrink || !options.shrunk_case.empty();
   if (options.shrink && options.shrunk_case.empty()) {
-    options.shrunk_case = std::filesystem::path(options.report).replace_extension(".case.json");
+    options.shrunk_case = std::filesystem::path(is_stream(options.report) ? default_report_path() : options.report)
+                              .replace_extension(".case.json");
   }
   integer_option("--runs", options.runs, 1, 0);
   duration_option("--timeout", options.timeout);
@@ -219,11 +221,11 @@ ExitStatus replay_command(const RunOptions& given) {
     }
   });
   const ExitStatus status = hand_over(report, options);
-  write_all(STDOUT_FILENO, conclusion(status));
+  tell_user(options, conclusion(status));
   if (shrunk) {
-    write_all(STDOUT_FILENO, write_shrunk(*shrunk, recorded, *failures[0], options));
+    tell_user(options, write_shrunk(*shrunk, recorded, *failures[0], options));
   } else if (options.shrink && status == ExitStatus::failed) {
-    write_all(STDOUT_FILENO, "It cannot be shrunk: it is too rare, or only the case's `expect` fails.\n");
+    tell_user(options, "It cannot be shrunk: it is too rare, or only the case's `expect` fails.\n");
   }
   return status;
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -61,6 +62,28 @@ std::string read_file(const std::string& path, std::uint64_t max_bytes) {
   throw InputError(fmt::format("{}: larger than the limit of {}", path, bytes_text(max_bytes)));
 }
 
+std::optional<int> descriptor_named(std::string_view path) {
+  if (path == "-" || path == "/dev/stdout") {
+    return STDOUT_FILENO;
+  }
+  if (path == "/dev/stderr") {
+    return STDERR_FILENO;
+  }
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    int descriptor = 0;
+    if (path.starts_with(folder) && std::from_chars(path.begin() + folder.size(), path.end(), descriptor) ==
+                                        std::from_chars_result{path.end(), {}}) {
+      return descriptor;
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return descriptor_named(path) || std::filesystem::is_other(path, ignored);
+}
+
 void write_file_atomically(const std::string& path, std::initializer_list<std::string_view> parts) {
   namespace fs = std::filesystem;
   const auto unwritable = [&] { return InputError(fmt::format("{}: cannot write: {}", path, system_error_text())); };
@@ -69,8 +92,10 @@ void write_file_atomically(const std::string& path, std::initializer_list<std::s
            std::all_of(parts.begin(), parts.end(), [&](std::string_view part) { return write_all(file.get(), part); });
   };
   std::error_code ignored;
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
-    if (!write_parts(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)))) {
+  if (is_stream(path)) {
+    // Opening such a name again would write from the start of a file that the shell has redirected it to.
+    const auto open = descriptor_named(path);
+    if (!write_parts(Descriptor(open ? ::dup(*open) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC)))) {
       throw unwritable();
     }
     return;

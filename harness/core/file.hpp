@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,8 +36,14 @@ class Descriptor {
 /// Refuses a file of more than `max_bytes`, without reading it where its size is known.
 std::string read_file(const std::string& path, std::uint64_t max_bytes);
 
+/// The descriptor that a path such as /dev/stdout, /dev/fd/3 or "-" stands for.
+std::optional<int> descriptor_named(std::string_view path);
+
+/// Whether the path names a descriptor, a device or a pipe: something that is added to and cannot be replaced.
+bool is_stream(const std::string& path);
+
 /// Writes beside the file, syncs and renames, so that after a crash or on a full disk the old contents remain.
-/// A path that names a device or a pipe, such as /dev/stdout, is written directly.
+/// A stream is written directly.
 void write_file_atomically(const std::string& path, std::initializer_list<std::string_view> parts);
 inline void write_file_atomically(const std::string& path, std::string_view contents) {
   write_file_atomically(path, {contents});

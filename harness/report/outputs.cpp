@@ -1,11 +1,11 @@
 // The files that a command writes besides its report.
 #include "report/outputs.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -28,6 +28,9 @@ std::filesystem::path resolved(const std::string& path) {
 
 // Inodes see through hard links; paths serve for files that do not exist yet.
 bool same_file(const std::string& a, const std::string& b) {
+  if (descriptor_named(a) && descriptor_named(b)) {
+    return descriptor_named(a) == descriptor_named(b);
+  }
   std::error_code absent;
   const bool both_exist = std::filesystem::exists(a, absent) && std::filesystem::exists(b, absent);
   return both_exist ? std::filesystem::equivalent(a, b, absent) : resolved(a) == resolved(b);
@@ -35,6 +38,13 @@ bool same_file(const std::string& a, const std::string& b) {
 
 void check_writable(const std::string& path) {
   const auto refuse = [&](const std::string& why) { throw InputError(fmt::format("{}: cannot write: {}", path, why)); };
+  if (const auto descriptor = descriptor_named(path)) {
+    // One that is closed on exec is samebits's own, not one that it was given.
+    if (::fcntl(*descriptor, F_GETFD) != 0 || (::fcntl(*descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+      refuse("it is not open for writing");
+    }
+    return;
+  }
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (std::filesystem::is_directory(status) || path.ends_with('/')) {
@@ -90,10 +100,13 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
   }
 }
 
+bool takes_stdout(const std::vector<std::string>& outputs) {
+  return std::ranges::any_of(outputs, [](const std::string& path) { return descriptor_named(path) == STDOUT_FILENO; });
+}
+
 ExitStatus present(const Document& document, const OutputPaths& paths, const std::string& other_output) {
   write_document(document, paths);
-  const std::array outputs{paths.junit, paths.markdown, paths.html, other_output};
-  if (std::ranges::find(outputs, "/dev/stdout") == outputs.end()) {
+  if (!takes_stdout({paths.junit, paths.markdown, paths.html, other_output})) {
     write_all(STDOUT_FILENO, terminal_text(document, stdout_takes_colour()));
   }
   return document.status;

@@ -20,8 +20,10 @@ struct OutputPaths {
 /// spelling. Ignores empty paths, and leaves no file behind.
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
 
+bool takes_stdout(const std::vector<std::string>& outputs);
+
 /// Writes the document's files, prints it and returns its exit status. It is not printed if one of its files, or the
-/// caller's `other_output`, is /dev/stdout.
+/// caller's `other_output`, is standard output.
 ExitStatus present(const Document& document, const OutputPaths& paths, const std::string& other_output = {});
 
 /// With a baseline, the files agree with judge_against_baseline.

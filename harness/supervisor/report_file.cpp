@@ -58,8 +58,7 @@ std::string default_report_path() {
 std::string with_rank(const std::string& path) {
   const auto rank = launcher_rank();
   std::filesystem::path named = path;
-  std::error_code ignored;
-  if (!rank || path.empty() || std::filesystem::is_other(named, ignored)) {
+  if (!rank || path.empty() || is_stream(path)) {
     return path;
   }
   return named.replace_filename(

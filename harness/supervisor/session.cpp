@@ -137,9 +137,8 @@ Report Session::snapshot(bool finished) {
 }
 
 Report Session::conduct(const std::function<void(Station&)>& work) {
-  std::error_code ignored;
-  // A pipe or a terminal gets the final report alone.
-  const bool checkpoints = !options_.report_path.empty() && !std::filesystem::is_other(options_.report_path, ignored);
+  // A stream gets the final report alone.
+  const bool checkpoints = !options_.report_path.empty() && !is_stream(options_.report_path);
   if (checkpoints) {
     // Before any device code runs: if that takes the host down, an earlier pass must not be what is left.
     write_report(snapshot(false), options_.report_path);

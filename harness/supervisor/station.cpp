@@ -20,7 +20,9 @@ constexpr std::size_t most_failure_events = 32;
 std::string replay_line(const Surroundings& around, const Result& result) {
   // The '=' and the './' keep a name that starts with a dash from being read as an option.
   return fmt::format("samebits replay {} --case={} --variant={}{}{}",
-                     shell_word((around.report_path.starts_with('-') ? "./" : "") + around.report_path),
+                     is_stream(around.report_path)
+                         ? "REPORT.json"
+                         : shell_word((around.report_path.starts_with('-') ? "./" : "") + around.report_path),
                      shell_word(result.case_name), shell_word(result.variant),
                      around.stations > 1 ? " --from=" + shell_word(result.device) : "",
                      around.worker_path.empty() ? "" : " --worker=" + shell_word(around.worker_path));
@@ -35,7 +37,7 @@ Station::Station(Surroundings& surroundings, std::size_t device, Lane& lane, Mon
       lane_(&lane),
       cases_(lane.cases()),
       monitor_(&monitor),
-      folder_(surroundings.report_path, surroundings.stations) {
+      folder_(is_stream(surroundings.report_path) ? "" : surroundings.report_path, surroundings.stations) {
   std::map<std::string_view, std::size_t> case_index;
   for (const CaseSpec& spec : lane.cases()) {
     case_index.emplace(spec.name, case_index.size());

@@ -140,3 +140,20 @@ def test_inputs_and_exact_outputs_have_the_digests_of_the_recorded_reports(sameb
         old = before[result["case"], result["variant"]]
         assert result["input_digest"] == old["input_digest"], result["case"]
         assert result["repeatability"] != "everywhere" or result["output_digest"] == old["output_digest"], result["case"]
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout", "/dev/fd/1"])
+def test_an_output_to_a_redirected_stream_is_added_to_it_and_stands_alone(samebits, name):
+    log = samebits.folder / "log"
+    log.write_text("before\n")
+    done = samebits("run", "--case", "prices", "--runs", 3, "--inject", "unwritten", "--report", name, status=1,
+                    prefix=["sh", "-c", '{ "$@"; status=$?; echo after; } >>log; exit $status', "sh"])
+    first, *report, last = log.read_text().splitlines()
+    assert (first, json.loads("".join(report))["verdict"], last) == ("before", "wrong", "after")
+    assert "samebits replay REPORT.json" in done.stderr
+    assert [path.name for path in samebits.folder.iterdir()] == ["log"]
+
+
+@pytest.mark.parametrize("descriptor", [5, 6, 7, 99])
+def test_a_descriptor_that_it_was_not_given_is_refused_at_the_start(samebits, descriptor):
+    assert "not open" in samebits("run", "--case", "prices", "--report", f"/dev/fd/{descriptor}", status=2).stderr
