@@ -68,6 +68,9 @@ adapt_kokkos_to_cuda() {
 build_kokkos() {
   local backend=$1 architecture=$2 prefix=$3
   local work=$prefix.work library
+  # Its wrong answers there would read as a faulty GPU.
+  [[ $architecture != gfx1??? ]] ||
+    die "the Kokkos that this script builds assumes 64 lanes, and $architecture has 32. Install Kokkos and Kokkos Kernels for it, and set Kokkos_ROOT."
   [[ ! -f $prefix/complete ]] || return 0
   rm -rf "$work" "$prefix"
   unpack_kokkos "$work"
