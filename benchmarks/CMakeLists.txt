@@ -27,7 +27,7 @@ macro(samebits_bench_part file)
 endmacro()
 
 samebits_bench_part(rows/bool_power_rows.cpp NEEDS samebits_bool_power)
-samebits_bench_part(rows/checking_rows.cpp NEEDS samebits_dot)
+samebits_bench_part(rows/checking_rows.cpp NEEDS samebits_dot samebits_primes)
 samebits_bench_part(rows/dot_rows.cpp NEEDS samebits_dot)
 samebits_bench_part(rows/hamming_rows.cpp NEEDS samebits_hamming)
 samebits_bench_part(rows/primes_rows.cpp NEEDS samebits_primes)

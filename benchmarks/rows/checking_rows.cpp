@@ -3,6 +3,7 @@
 #include <string>
 
 #include "dot/dot.hpp"
+#include "primes/primes.hpp"
 #include "rows/trivial.hpp"
 #include "suite.hpp"
 
@@ -56,6 +57,11 @@ void add_checking_rows(Suite& suite) {
                         kernels::dot_kernel(),
                         {{"n", suite.on_gpu ? "2^29" : "2^24"}},
                         {{"checked:tuned", "tuned", 1 / 1.05}},
+                        101});
+  suite.rows.push_back({"checking_1ms_prime_count",
+                        kernels::prime_count_kernel(),
+                        {{"count", suite.on_gpu ? "10^10" : "2^26"}},
+                        {{"checked:sieve", "sieve", 1 / 1.05}},
                         101});
 }
 
