@@ -6,20 +6,29 @@
 // From the first difference on, the inspector takes over.
 #pragma once
 
+#include "worker/cpu_sweep.hpp"
 #include "worker/inspector.hpp"
 
 namespace samebits {
 
-/// Takes `Width` cells at a time from cell `i` on: all loads in flight together, one branch, then the stores. Returns
-/// the first cell that it has not dealt with, and sets `alarmed` if it stopped at a difference.
+/// Takes `Width` cells at a time: all loads in flight together, one branch, then the stores. Returns the first cell
+/// that it has not dealt with, and sets `alarmed` if it stopped at a difference.
 template <unsigned Width, bool HasGolden>
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t sweep(Cell* __restrict__ live, const Piece& piece, const Stint& stint,
-                                                std::uint64_t i, std::uint64_t end, bool& alarmed) {
+                                                std::uint64_t end, bool& alarmed) {
+  static_assert(Width > 1, "the canary's one cell is for `settle`");
   const Cell* __restrict__ const golden = piece.golden;
   const Cell constant{piece.constant, piece.constant};
   const Poison poison = poison_for(piece.type, stint.next_run);
   const bool poisons = is_output(piece);
   const std::uint64_t stride = stint.stride;
+  std::uint64_t i = stint.rank;
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+  i = sweep_words<HasGolden>(live, piece, stint, end, alarmed);
+  if (alarmed) {
+    return i;
+  }
+#endif
   for (; i + (Width - 1) * stride < end; i += Width * stride) {
     Cell want[Width];  // NOLINT(modernize-avoid-c-arrays): registers
     Cell difference{0, 0};
@@ -40,14 +49,6 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t sweep(Cell* __restrict__ live, const P
     }
   }
   return i;
-}
-
-template <unsigned Width>
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t sweep_piece(Cell* live, const Piece& piece, const Stint& stint,
-                                                      std::uint64_t i, std::uint64_t end, bool& alarmed) {
-  static_assert(Width > 1, "the canary's one cell is for `settle`");
-  return piece.golden != nullptr ? sweep<Width, true>(live, piece, stint, i, end, alarmed)
-                                 : sweep<Width, false>(live, piece, stint, i, end, alarmed);
 }
 
 /// The same for one cell, which may lie partly past the end of its array. False at a difference.
@@ -74,8 +75,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool settle(const CheckLaunch& launch, const Piece& 
   return true;
 }
 
-/// One thread's share of one piece, in sweeps of each width in turn. Returns the number of cells in that share.
-template <unsigned... Widths>
+/// One thread's share of one piece. Returns the number of cells in that share.
+template <unsigned Width>
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t check_piece(const CheckLaunch& launch, const Piece* listed,
                                                       const Stint& stint) {
   const Piece piece = *listed;
@@ -96,7 +97,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t check_piece(const CheckLaunch& launch,
       live[i] = {change.over(want.low), change.over(want.high)};
     }
   } else if (!general) {
-    ((i = alarmed ? i : sweep_piece<Widths>(live, piece, stint, i, whole, alarmed)), ...);
+    i = piece.golden != nullptr ? sweep<Width, true>(live, piece, stint, whole, alarmed)
+                                : sweep<Width, false>(live, piece, stint, whole, alarmed);
   }
   while (!general && !alarmed && i < piece.cells) {
     alarmed = !settle(launch, piece, stint, i);
@@ -109,12 +111,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t check_piece(const CheckLaunch& launch,
 }
 
 /// One thread's share of a launch, as a member of team `team`. Returns the number of cells that it looked at.
-template <unsigned... Widths>
+template <unsigned Width>
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t check_pieces(const CheckLaunch& launch, std::uint32_t team,
                                                        const Stint& stint) {
   std::uint64_t cells = 0;
   for (std::uint32_t index = team; index < launch.piece_count; index += launch.teams) {
-    cells += check_piece<Widths...>(launch, launch.pieces + index, stint);
+    cells += check_piece<Width>(launch, launch.pieces + index, stint);
   }
   return launch.mode == CheckMode::fill ? 0 : cells;
 }

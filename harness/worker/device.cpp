@@ -39,7 +39,7 @@ struct CheckTeams {
 #else
 SAMEBITS_VECTORISED void check_on_host(const CheckLaunch& launch, std::uint32_t team, vendor::TeamMemory memory) {
   const Stint stint = stint_in(launch, 0, 1);
-  Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{check_pieces<cpu_sweep_cells, 2>(launch, team, stint)});
+  Kokkos::atomic_add(&launch.records[stint.slot].cells, Counter{check_pieces<2>(launch, team, stint)});
   dirty(memory, stint.next_run, 0, 1);
 }
 
