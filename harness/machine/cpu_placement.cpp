@@ -78,6 +78,7 @@ std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Allotm
   // Asking hwloc takes longer than a small case does.
   const Cpus ordered = parts == 1 ? cpus : neighbours_together(cpus, allotment.hardware_order());
   std::vector<Cpus> split;
+  split.reserve(parts);
   for (std::size_t part = 0; part < parts; ++part) {
     split.push_back(slice(ordered, cpus.size() * part / parts, cpus.size() * (part + 1) / parts));
   }
