@@ -219,8 +219,9 @@ void decode(const Json& json, T& value) {
   } else if constexpr (std::is_same_v<T, ParamValue>) {
     value = codec::decode_param(json);
   } else if constexpr (codec::Optional<T>) {
-    value.reset();
-    if (!json.is_null()) {
+    if (json.is_null()) {
+      value.reset();
+    } else {
       decode(json, value.emplace());
     }
   } else if constexpr (codec::List<T>) {

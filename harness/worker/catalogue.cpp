@@ -32,7 +32,7 @@ std::string name_in(const Named& item) {
 
 template <class Named>
 const Named& find_named(const std::vector<Named>& items, std::string_view what, std::string_view word,
-                        const std::string& key) {
+                        std::string_view key) {
   std::vector<std::string> known;
   for (const Named& item : items) {
     if (same_word(name_in(item), word)) {
@@ -40,7 +40,7 @@ const Named& find_named(const std::vector<Named>& items, std::string_view what, 
     }
     known.push_back(name_in(item));
   }
-  throw InputError(unknown_word(what, word, known), key);
+  throw InputError(unknown_word(what, word, known), std::string(key));
 }
 
 /// "1,2,3", "[1, 2, 3]" or "7", as a command line gives a list. Semicolons or blanks may separate the items too.
