@@ -36,4 +36,13 @@ ArenaLayout lay_out(const Problem& problem, const Plan& plan) {
   return layout;
 }
 
+std::uint64_t tile_count(const Tiling& tiling, std::uint64_t elements) {
+  if (tiling.width == 0 || elements == 0) {
+    return 0;
+  }
+  const auto across = [](std::uint64_t length, std::uint64_t step) { return round_up(length, step) / step; };
+  const std::uint64_t row_length = tiling.row_length != 0 ? tiling.row_length : elements;
+  return across(row_length, tiling.width) * across(across(elements, row_length), tiling.height);
+}
+
 }  // namespace samebits

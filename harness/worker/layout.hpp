@@ -34,4 +34,7 @@ inline constexpr std::uint64_t arena_boundary = 4096;
 
 ArenaLayout lay_out(const Problem& problem, const Plan& plan);
 
+/// Of a first output with that many elements; 0 if it is not tiled.
+std::uint64_t tile_count(const Tiling& tiling, std::uint64_t elements);
+
 }  // namespace samebits

@@ -24,10 +24,8 @@ Rig::Rig(const DeviceQueue& queue, const Problem& problem, const Variant& varian
   }
   const std::uint64_t elements = problem.outputs.at(0).count;
   common_.tiling = plan_.tiling;
-  if (plan_.tiling.width != 0 && elements != 0) {
-    common_.tiling.row_length = plan_.tiling.row_length != 0 ? plan_.tiling.row_length : elements;
-    state_.tile_log.count = tile_of(common_.tiling, round_up(elements, common_.tiling.row_length) - 1) + 1;
-  }
+  common_.tiling.row_length = plan_.tiling.row_length != 0 ? plan_.tiling.row_length : elements;
+  state_.tile_log.count = tile_count(plan_.tiling, elements);
   common_.dirty_bytes =
       static_cast<std::uint32_t>(std::min(round_up(plan_.team_scratch_bytes, 16), state_.target.team_scratch_bytes));
   companions_.resize(layout_.buffers.size());
