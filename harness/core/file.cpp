@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -70,10 +69,8 @@ std::optional<int> descriptor_named(std::string_view path) {
     return STDERR_FILENO;
   }
   for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
-    int descriptor = 0;
-    if (path.starts_with(folder) && std::from_chars(path.begin() + folder.size(), path.end(), descriptor) ==
-                                        std::from_chars_result{path.end(), {}}) {
-      return descriptor;
+    if (path.starts_with(folder)) {
+      return whole_number(path.substr(folder.size()));
     }
   }
   return std::nullopt;

@@ -1,7 +1,9 @@
 // Small helpers for messages and for the words that users type.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +15,14 @@ std::string lower_case(std::string_view text);
 
 /// Equal but for letter case, surrounding blanks, and '-' for '_'.
 bool same_word(std::string_view a, std::string_view b);
+
+/// All of `text` as a number, if it is one.
+template <class Integer = int, int Base = 10>
+inline std::optional<Integer> whole_number(std::string_view text) {
+  Integer value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, Base);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
 
 /// In single quotes and cut to a readable length, for a message.
 std::string in_quotes(std::string_view text);

@@ -37,7 +37,7 @@ std::size_t banner_choice(const Source& source, std::string_view cell, std::init
 }
 
 std::uint64_t parse_market_count(const Source& source, std::string_view cell) {
-  const auto count = read_count(cell);
+  const auto count = whole_number<std::uint64_t>(cell);
   if (!count) {
     source.fail_at(cell, fmt::format("expected a size or an index, not {}", in_quotes(cell)));
   }

@@ -69,7 +69,7 @@ void parse_npy_type(const Source& source, std::string_view field, NpyArray& arra
   }
   array.is_big_endian = type[0] == '>';
   array.kind = type[1];
-  array.size = *read_count(type.substr(2));
+  array.size = *whole_number<std::uint64_t>(type.substr(2));
 }
 
 void parse_npy_shape(const Source& source, std::string_view field, NpyArray& array) {
@@ -86,7 +86,7 @@ void parse_npy_shape(const Source& source, std::string_view field, NpyArray& arr
   }
   for (std::size_t axis = 0; axis < array.dimensions; ++axis) {
     const std::string_view cell = sizes.cell(axis);
-    const auto size = read_count(cell);
+    const auto size = whole_number<std::uint64_t>(cell);
     if (!size) {
       source.fail(fmt::format("{} in the .npy header is not a size", in_quotes(cell)));
     }

@@ -150,7 +150,7 @@ bool has_lost_digits(std::string_view plain, double value) {
 }
 
 std::uint64_t parse_whole(std::string_view text, DecimalMark mark) {
-  if (const auto whole = read_count(text)) {
+  if (const auto whole = whole_number<std::uint64_t>(text)) {
     return *whole;
   }
   refuse_if_ambiguous(text, mark);

@@ -1,7 +1,6 @@
 // One number as people and programs spell it.
 #pragma once
 
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,13 +15,6 @@ enum class DecimalMark : std::uint8_t {
   presumed_point,  ///< nothing in the file says: 1.234 is taken as programs mean it, and 1,234 is refused
   unknown,         ///< nothing says, in a kind of file that often has decimal commas: both are refused
 };
-
-/// Digits and nothing else, up to 2^64 - 1.
-inline std::optional<std::uint64_t> read_count(std::string_view text) {
-  std::uint64_t count = 0;
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), count);
-  return result.ec == std::errc{} && result.ptr == text.data() + text.size() ? std::optional(count) : std::nullopt;
-}
 
 /// T is float or double, rounded once, or std::uint64_t, never rounded. Throws an InputError without a place.
 template <class T>

@@ -26,7 +26,7 @@ std::optional<std::array<unsigned, 4>> pci_numbers(std::string_view address) {
     return std::nullopt;
   }
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const auto number = whole_number<unsigned>(words[i], 16);
+    const auto number = whole_number<unsigned, 16>(words[i]);
     if (!number) {
       return std::nullopt;
     }

@@ -2,12 +2,12 @@
 // Any of them may be absent, which is no error.
 #pragma once
 
-#include <charconv>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/text.hpp"
 
 namespace samebits {
 
@@ -22,13 +22,5 @@ std::string environment_text(const char* name);
 
 /// What lies between the separators, trimmed; never no piece at all.
 std::vector<std::string_view> pieces(std::string_view text, char separator);
-
-/// All of `text` as a number, if it is one.
-template <class Integer = int>
-std::optional<Integer> whole_number(std::string_view text, int base = 10) {
-  Integer value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 }  // namespace samebits
