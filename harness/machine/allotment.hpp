@@ -29,7 +29,7 @@ std::vector<Placement> place(const std::vector<Device>& visible, const DeviceReq
 std::vector<Cpus> choose_cpus(const DeviceRequest& request, const Allotment& allotment);
 
 /// Neighbours stay together.
-std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Allotment& allotment);
+std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Cpus& hardware_order);
 
 /// Positions in `visible`.
 std::vector<std::size_t> choose_gpus(const std::vector<Device>& visible, std::string_view wanted,

@@ -43,7 +43,7 @@ Cpus share_of_rank(const Cpus& cpus, const Allotment& allotment) {
   const auto local_size = static_cast<std::size_t>(allotment.rank.local_size);
   const std::size_t sharers = (local_size - local_rank % domains + domains - 1) / domains;
   const std::size_t parts = std::min(sharers, cpus.size());
-  return split_evenly(cpus, parts, allotment)[local_rank / domains % parts];
+  return split_evenly(cpus, parts, order)[local_rank / domains % parts];
 }
 
 std::vector<Cpus> partitioned(const Cpus& cpus, std::string_view partition, const Allotment& allotment) {
@@ -74,9 +74,8 @@ std::vector<Cpus> partitioned(const Cpus& cpus, std::string_view partition, cons
 
 }  // namespace
 
-std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Allotment& allotment) {
-  // Asking hwloc takes longer than a small case does.
-  const Cpus ordered = parts == 1 ? cpus : neighbours_together(cpus, allotment.hardware_order());
+std::vector<Cpus> split_evenly(const Cpus& cpus, std::size_t parts, const Cpus& hardware_order) {
+  const Cpus ordered = neighbours_together(cpus, hardware_order);
   std::vector<Cpus> split;
   split.reserve(parts);
   for (std::size_t part = 0; part < parts; ++part) {

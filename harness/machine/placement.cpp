@@ -71,7 +71,11 @@ std::vector<Placement> place_on_cpu(const std::vector<Device>& visible, DeviceRe
   for (const Cpus& cpus : choose_cpus(request, allotment)) {
     const int threads = request.threads > 0 ? request.threads : default_threads(cpus, true, allotment);
     const auto workers = static_cast<std::size_t>((threads + most_worker_threads - 1) / most_worker_threads);
-    std::ranges::move(split_evenly(cpus, workers, allotment), std::back_inserter(parts));
+    if (workers == 1) {
+      parts.push_back(cpus);
+    } else {
+      std::ranges::move(split_evenly(cpus, workers, allotment.hardware_order()), std::back_inserter(parts));
+    }
   }
   const bool is_part =
       !request.cpus.empty() || !request.partition.empty() || allotment.rank.local_size > 1 || parts.size() > 1;
