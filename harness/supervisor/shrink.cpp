@@ -42,11 +42,12 @@ void cut_down(CaseSpec& spec, std::uint64_t size, bool has_front, const Cut& cut
 /// Two lists of this length still fit in a case file.
 constexpr std::size_t longest_list = 500'000;
 
+/// Empty if the file holds other numbers than T. One that is too long stays a file.
 template <class T>
 std::optional<ParamValue> read_as_list(const Params& params, const std::string& key) try {
   const std::vector<T> numbers = read_numbers<T>(params, key);
   if (numbers.size() > longest_list) {
-    return std::nullopt;
+    return params.value(key);
   }
   ParamValue list{.is_list = true};
   for (const T number : numbers) {
