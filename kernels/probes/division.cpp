@@ -19,7 +19,7 @@ struct Operands {
 
 /// Divisors have every size. Dividends lie in the top half of the range, at a multiple of the divisor or one below.
 Operands hard_operands(const Random& random, std::uint64_t i, int bits) {
-  // The two that LLVM's AMDGPU back end was reported to get wrong (LLVM issues 201186 and 202753).
+  // The two that LLVM's AMDGPU back end was reported to get wrong.
   constexpr std::array<Operands, 2> reported{{{0xe3170d, 0xc32}, {0xbf2758, 0xbf2759}}};
   if (bits >= 24 && i < reported.size()) {
     return reported.at(i);

@@ -45,7 +45,7 @@ Plan plan_index_for(const Problem& problem, const Target& target) {
   if (!target.is_gpu() && count > wrap / 4) {
     plan.unsuited = "on a CPU it would take far longer than reduce, which splits the range in the same way";
   } else if (target.is_gpu() && count + largest_block >= wrap && (count + largest_block) % wrap < wrap / 4) {
-    // Kokkos issue 6517: the stride of the loop is the count modulo 2^32.
+    // Those versions make the stride of the loop the count modulo 2^32.
     plan.unsuited = "older versions of Kokkos hang a GPU on a count just past a multiple of 2^32";
   }
   return plan;
