@@ -1,9 +1,13 @@
-// cuBLAS's dot with its result on the host, and `tuned` on the same terms: writing to host memory that the GPU sees.
+// Dot products with their result on the host: cuBLAS's own way, and both it and `tuned` writing to host memory that the
+// host watches.
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <stdexcept>
+#include <type_traits>
 
 #include "peers/blas_dot.hpp"
 #include "peers/cublas_handle.hpp"
@@ -11,6 +15,36 @@
 
 namespace samebits::bench {
 namespace {
+
+/// Room for one float or double in pinned memory. A value shows there several microseconds before a wait returns.
+class Mailbox {
+ public:
+  Mailbox() {
+    void* allocated = nullptr;
+    if (cudaMallocHost(&allocated, sizeof empty) != cudaSuccess) {
+      throw std::runtime_error("no pinned memory");
+    }
+    slot_ = {static_cast<std::uint64_t*>(allocated), cudaFreeHost};
+  }
+
+  [[nodiscard]] void* address() const { return slot_.get(); }
+  void clear() const { *slot_ = empty; }
+
+  /// The bits that arrive, or a NaN's if the stream runs dry without any.
+  [[nodiscard]] std::uint64_t await(cudaStream_t stream) const {
+    constexpr int looks_between_queries = 1 << 20;
+    const volatile std::uint64_t& slot = *slot_;
+    do {
+      for (int look = 0; look < looks_between_queries && slot == empty; ++look) {
+      }
+    } while (slot == empty && cudaStreamQuery(stream) == cudaErrorNotReady);
+    return slot;
+  }
+
+ private:
+  static constexpr std::uint64_t empty = ~std::uint64_t{0};
+  std::shared_ptr<std::uint64_t> slot_;
+};
 
 Job cublas_dot(const Stage& stage) {
   const auto handle = start_cublas();
@@ -23,23 +57,47 @@ Job cublas_dot(const Stage& stage) {
   return blas_dot_job(stage, calling(cublasSdot), calling(cublasDdot));
 }
 
-Job tuned_to_host(const Stage& stage) {
-  void* allocated = nullptr;
-  if (cudaMallocHost(&allocated, sizeof(double)) != cudaSuccess) {
-    throw std::runtime_error("no pinned memory");
-  }
-  const std::shared_ptr<void> value(allocated, cudaFreeHost);
-  const auto stand = std::make_shared<Stand>(stage, find_variant(*stage.kernel, "tuned"));
-  stand->state().buffers[0].data = static_cast<std::byte*>(value.get());
-  Job job = bare_job(stage, stand);
-  job.prepare = [value] { std::memset(value.get(), 0xff, sizeof(double)); };
+Job cublas_dot_watched(const Stage& stage) {
+  const auto handle = start_cublas();
+  cublasSetPointerMode(handle.get(), CUBLAS_POINTER_MODE_DEVICE);
+  const Mailbox mailbox;
+  const auto calling = [=](auto function) {
+    return [=]<class T>(int n, const T* x, const T* y) {
+      function(handle.get(), n, x, 1, y, 1, static_cast<T*>(mailbox.address()));
+      using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+      return std::bit_cast<T>(static_cast<Bits>(mailbox.await(nullptr)));
+    };
+  };
+  Job job = blas_dot_job(stage, calling(cublasSdot), calling(cublasDdot));
+  job.prepare = [mailbox, forget = job.prepare] {
+    cudaStreamSynchronize(nullptr);
+    mailbox.clear();
+    forget();
+  };
   return job;
+}
+
+Job tuned_to_host(const Stage& stage) {
+  const Mailbox mailbox;
+  const auto stand = std::make_shared<Stand>(stage, find_variant(*stage.kernel, "tuned"));
+  stand->state().buffers[0].data = static_cast<std::byte*>(mailbox.address());
+  const auto seen = std::make_shared<std::uint64_t>();
+  auto* const stream = static_cast<cudaStream_t>(stage.queue->stream());
+  return {.run =
+              [=] {
+                stand->launch();
+                *seen = mailbox.await(stream);
+              },
+          // What the host saw when the clock stopped must be the finished result.
+          .verify = [=] { return stand->verify() && std::memcmp(seen.get(), mailbox.address(), sizeof *seen) == 0; },
+          .prepare = [=] { mailbox.clear(); }};
 }
 
 }  // namespace
 
 void add_cublas_dot(Suite& suite) {
   suite.peers["cublas_dot"] = cublas_dot;
+  suite.peers["cublas_dot_watched"] = cublas_dot_watched;
   suite.peers["tuned_to_host"] = tuned_to_host;
 }
 

@@ -21,7 +21,11 @@ void add_dot_rows(Suite& suite) {
     };
     if (suite.on_gpu) {
       for (const char* n : {"2^10", "2^20"}) {
-        add(n, 1001, {{"tuned_to_host", "cublas_dot", 2}, {"tuned", "kokkos_kernels"}, {"exact", "cublas_dot"}});
+        add(n, 1001,
+            {{"tuned_to_host", "cublas_dot", 2},
+             {"tuned_to_host", "cublas_dot_watched"},
+             {"tuned", "kokkos_kernels"},
+             {"exact", "cublas_dot"}});
       }
       add("2^28", 31, {{"tuned", "cublas_dot", 1}, {"exact", "cublas_dot", 0.8}, {"tuned", "kokkos_kernels"}});
       add("250000003", 31, {{"tuned", "cublas_dot", 1}, {"exact", "cublas_dot", 0.8}});
