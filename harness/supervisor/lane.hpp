@@ -40,7 +40,7 @@ class Lane {
   void open(const Placement& placement, const std::optional<MemoryRequest>& memory);
   std::vector<Result> plan();
 
-  /// `planned` is the entry of `plan` for the task. `watch` sees the result so far, about a hundred times a second.
+  /// `planned` is the entry of `plan` for the task. `watch` sees the result so far, about fifty times a second.
   Outcome run(const Task& task, const Result& planned,
               const std::function<void(const Result&, const Progress&)>& watch = {});
 

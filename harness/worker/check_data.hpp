@@ -59,6 +59,8 @@ struct RunRecord {
   Counter first_wrong = 0;     ///< ~(tile << 16 | unit) of the first wrong tile, so that atomic max finds it
   Counter ulps_below = 0;      ///< for bounded outputs, the farthest from the reference
   Counter ulps_above = 0;
+
+  [[nodiscard]] SAMEBITS_SHARED bool found_fault() const { return (wrong_elements | guard_words | input_words) != 0; }
 };
 
 /// A damaged word of a guard band or an input.

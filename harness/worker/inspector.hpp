@@ -26,8 +26,7 @@ class Inspector {
   /// `alarmed` says that the checker had seen a difference.
   KOKKOS_INLINE_FUNCTION void publish(bool alarmed) const {
     RunRecord& total = launch_.records[stint_.slot];
-    const bool explained = (found_.wrong_elements | found_.guard_words | found_.input_words) != 0;
-    add(total.unsteady_reads, alarmed && !explained ? 1 : 0);
+    add(total.unsteady_reads, alarmed && !found_.found_fault() ? 1 : 0);
     add(total.wrong_elements, found_.wrong_elements);
     add(total.guard_words, found_.guard_words);
     add(total.input_words, found_.input_words);

@@ -1,5 +1,6 @@
-// Decides from measured times how long batches and shapes last and when the host audits, so that the device spends
-// nearly all of its time on runs. It never decides what is checked, only how often the dear checks come.
+// Decides from measured times how long batches and shapes last, when large inputs are checked and when the host audits,
+// so that the device spends nearly all of its time on runs. It never decides what is checked, only how often the dear
+// checks come.
 #pragma once
 
 #include <cstdint>
@@ -13,20 +14,24 @@ namespace samebits {
 /// Every `now` is in seconds since the first run began.
 class Pacer {
  public:
+  /// Long enough to hide the host's turn between batches, short enough to stop promptly.
+  static constexpr double batch_seconds = 0.02;
+
   /// `duration` is 0 for a trial that ends after a number of runs.
   explicit Pacer(double duration) : duration_(duration) {}
 
   /// `seconds` is for the whole audited run, with its launch.
   void note_audit(double now, double seconds, double launch_seconds);
-  /// One pass of the checker over all buffers. The end of a batch and a change of shape each cost about as much.
-  void note_full_check(double seconds);
+  /// One pass of the checker over all buffers, large inputs included. A change of shape costs about as much again.
+  void note_full_check(double now) { last_full_check_ = now; }
+  void note_full_check_cost(double seconds);
   /// A batch is not `typical` if it was cut to one run so as to move on through memory.
   void note_batch(double seconds_per_run, bool typical);
 
   [[nodiscard]] bool audit_is_due(double now) const;
-  [[nodiscard]] double batch_seconds(double now) const;
-  /// Of the `left` runs before the next shape or the last run. At least 1, and at most `most`.
-  [[nodiscard]] std::uint64_t batch_runs(double now, std::uint64_t left, std::uint64_t most) const;
+  [[nodiscard]] bool full_check_is_due(double now) const;
+  /// At least 1, and at most `most`.
+  [[nodiscard]] std::uint64_t batch_runs(std::uint64_t most) const;
   /// For a trial against the clock. Empty until the pace is known.
   [[nodiscard]] std::optional<std::uint64_t> runs_per_shape(double now) const;
 
@@ -40,6 +45,7 @@ class Pacer {
   std::optional<double> last_audit_;
   double audit_seconds_ = 0;  ///< without the launch
   double launch_seconds_ = 0;
+  double last_full_check_ = 0;
   std::optional<double> full_check_seconds_;  ///< the least seen, since disturbances only add time
   double seconds_per_run_ = 0;
   std::uint64_t batches_ = 0;

@@ -277,7 +277,7 @@ BatchOutcome Rig::run_batch(const Batch& batch) {
   for (; made < batch.runs && (made == 0 || stopwatch.seconds() < batch.seconds); ++made) {
     enqueue_run(batch.first_run + made, made - graph_runs);
   }
-  return collect(made, graph_runs, true);
+  return collect(made, graph_runs, batch.with_large_inputs);
 }
 
 BatchOutcome Rig::finish(bool with_large_inputs) {
@@ -292,9 +292,14 @@ BatchOutcome Rig::collect(std::uint32_t runs, std::uint32_t graph_runs, bool wit
   }
   records_.resize(runs);
   queue_->copy(records_.data(), common_.records, runs * sizeof(RunRecord));
+  const bool all_checked = with_large_inputs || checks_inputs_every_run();
+  // A damaged input may be why a run failed.
+  if (!all_checked && std::ranges::any_of(records_, &RunRecord::found_fault)) {
+    return collect(runs, graph_runs, true);
+  }
   const std::uint64_t all = lists_.every_run.cells + lists_.large_inputs.cells;
   const std::uint64_t each = inputs_every_run_ ? all : lists_.every_run.cells;
-  return {records_, graph_runs, each, with_large_inputs ? all : each};
+  return {records_, graph_runs, each, all_checked ? all : each, all_checked};
 }
 
 RunRecord Rig::drill(std::uint64_t run, const WrongElement& planted) {

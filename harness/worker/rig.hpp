@@ -23,13 +23,15 @@ struct Batch {
   bool use_graph = false;            ///< only where the runtime has graphs
   double seconds = 1e9;              ///< ordinary launches stop after this long, however many are left
   std::span<const Patch> patches{};  ///< one for each run, if faults are injected
+  bool with_large_inputs = true;     ///< if not, they are checked only if a run fails
 };
 
 struct BatchOutcome {
   std::span<const RunRecord> records;  ///< one for each run that was made
   std::uint32_t graph_runs = 0;
   std::uint64_t cells = 0;       ///< that the checker must have counted in each run
-  std::uint64_t last_cells = 0;  ///< and in the last, which takes in the large inputs
+  std::uint64_t last_cells = 0;  ///< and in the last, which may take in the large inputs
+  bool all_checked = false;      ///< it did, or there are none
 };
 
 class Rig {

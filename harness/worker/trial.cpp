@@ -88,6 +88,14 @@ bool Trial::wants_audit() const {
          pacer_.audit_is_due(since_start_.seconds());
 }
 
+/// Whether the next `runs` runs end with a check of the large inputs. Damage to them lasts until it is found, so this
+/// can wait, but never past the last run in one place.
+bool Trial::wants_full_check(std::uint64_t runs) const {
+  const bool last_here =
+      runs >= std::min(runs_left_in_shape(), total_runs_ - ledger_.runs()) || rig_->has_ground_to_cover();
+  return last_here || ledger_.runs() == 0 || setup_.task.injection || pacer_.full_check_is_due(since_start_.seconds());
+}
+
 /// False if the variant is not to run.
 bool Trial::set_expectation() {
   const bool independent = result_->has_reference;
@@ -150,7 +158,7 @@ void Trial::loop() {
     fresh_shape_ = false;
 
     if (const auto runs = pacer_.runs_per_shape(since_start_.seconds()); runs && schedule_.runs_per_shape == 0) {
-      schedule_.runs_per_shape = std::max(ledger_.runs(), *runs);
+      schedule_.runs_per_shape = std::max(ledger_.runs() + (all_checked_ ? 0 : 1), *runs);
     }
     if (setup_.task.seconds > 0 && since_start_.seconds() >= setup_.task.seconds && setup_.may_end()) {
       total_runs_ = std::min(total_runs_, ledger_.runs() + (last_audited_ && all_checked_ ? 0 : 1));
@@ -221,14 +229,10 @@ void Trial::audited_run() {
     rig_->read_output(i, 0, actual_[i].bytes());
   }
   const std::uint64_t wrong = expectation_->for_each_wrong(actual_, run);
-  // Large inputs are left to the batch that follows, if one surely does in this place.
-  const bool batch_follows = run != 0 && run + 2 < total_runs_ && schedule_.runs_per_shape != 0 &&
-                             runs_left_in_shape() > 1 && !rig_->has_ground_to_cover();
-  all_checked_ = !batch_follows || wrong != 0 || !patches.empty();
   const Stopwatch check;
-  const BatchOutcome outcome = rig_->finish(all_checked_);
-  if (all_checked_) {
-    pacer_.note_full_check(check.seconds());
+  const BatchOutcome outcome = rig_->finish(wrong != 0 || wants_full_check(1));
+  if (outcome.all_checked) {
+    pacer_.note_full_check_cost(check.seconds());
   }
   if (checker_fault.empty()) {
     checker_fault = audit_agreement(outcome.records[0], wrong);
@@ -259,21 +263,20 @@ void Trial::audited_run() {
 }
 
 void Trial::batch() {
-  const double now = since_start_.seconds();
-  const double seconds = pacer_.batch_seconds(now);
   const std::uint64_t left = std::min(runs_left_in_shape(), total_runs_ - 1 - ledger_.runs());
-  std::uint64_t runs = pacer_.batch_runs(now, left, rig_->has_ground_to_cover() ? 1 : Rig::largest_batch);
+  std::uint64_t runs =
+      pacer_.batch_runs(std::min<std::uint64_t>(left, rig_->has_ground_to_cover() ? 1 : Rig::largest_batch));
   const std::uint64_t in_one_go = std::uint64_t{Rig::runs_per_graph} * rig_->tracks_in_use();
   runs -= runs > in_one_go && runs < left && vendor::has_graphs() ? runs % in_one_go : 0;
   const std::vector<Patch> patches = plant(runs);
   const bool use_graph = variant_->launches != Launches::ordinary && vendor::has_graphs() &&
                          runs >= Rig::runs_per_graph &&
                          (schedule_.runs_per_shape == 0 || schedule_.runs_per_shape >= runs_per_graph_build);
-  announce("running", runs, result_->timeout_seconds + 4 * seconds + grace_seconds);
+  announce("running", runs, result_->timeout_seconds + 4 * Pacer::batch_seconds + grace_seconds);
 
   const Stopwatch stopwatch;
-  const BatchOutcome outcome =
-      rig_->run_batch({ledger_.runs(), static_cast<std::uint32_t>(runs), use_graph, 2 * seconds, patches});
+  const BatchOutcome outcome = rig_->run_batch({ledger_.runs(), static_cast<std::uint32_t>(runs), use_graph,
+                                                2 * Pacer::batch_seconds, patches, wants_full_check(runs)});
   pacer_.note_batch(stopwatch.seconds() / static_cast<double>(outcome.records.size()), !rig_->has_ground_to_cover());
   last_audited_ = false;
   account(outcome, patches, {}, 0);
@@ -300,14 +303,17 @@ void Trial::account(const BatchOutcome& outcome, std::span<const Patch> patches,
   const std::size_t shape = shape_index();
   const std::uint64_t failed_before = ledger_.failed_runs();
   const std::size_t runs = outcome.records.size();
+  all_checked_ = outcome.all_checked;
+  if (all_checked_) {
+    pacer_.note_full_check(since_start_.seconds());
+  }
   for (std::size_t i = 0; i < runs; ++i) {
     const RunRecord& record = outcome.records[i];
     const std::uint64_t run = ledger_.runs();
     const std::string fault = !checker_fault.empty()
                                   ? checker_fault
                                   : audit_record(record, run, i + 1 == runs ? outcome.last_cells : outcome.cells);
-    const bool failed =
-        (record.wrong_elements | record.guard_words | record.input_words | wrong_on_host) != 0 || !fault.empty();
+    const bool failed = record.found_fault() || wrong_on_host != 0 || !fault.empty();
     if (failed && !result_->diagnosis) {
       announce("diagnosing", 0, setup_limit(10 * rig_->bytes_needed()));
       result_->diagnosis =

@@ -48,6 +48,7 @@ class Trial {
   [[nodiscard]] std::uint64_t runs_left_in_shape() const;
   [[nodiscard]] bool needs_baseline() const;
   [[nodiscard]] bool wants_audit() const;
+  [[nodiscard]] bool wants_full_check(std::uint64_t runs) const;
 
   bool set_expectation();
   void loop();
@@ -84,7 +85,7 @@ class Trial {
   std::string unmet_;
   bool fresh_shape_ = true;
   bool last_audited_ = false;
-  bool all_checked_ = false;      ///< that audit took in the large inputs
+  bool all_checked_ = false;      ///< the last run's check took in the large inputs
   bool verified_output_ = false;  ///< the host has seen a right output
 
   Pacer pacer_;

@@ -65,6 +65,13 @@ def test_a_damaged_input_is_named_and_restored(run_one, count):
     assert 1 <= result["failed_runs"] <= (1 if count == 101 else result["schedule"]["runs_per_shape"]), "one batch at most"
 
 
+@pytest.mark.parametrize("bad_run", [0, 1, 30, 49, 50, 398, 399])
+def test_damage_to_a_large_input_is_found_before_the_buffers_move_or_the_runs_end(run_one, bad_run):
+    result = run_one("copy", "damages_input_quietly", "count=1e6", f"bad_run={bad_run}", "--runs", 400, status=1)
+    assert (result["diagnosis"]["kind"], result["failed_runs"]) == ("input_modified", 1)
+    assert bad_run <= result["first_failed_run"] < bad_run // 50 * 50 + 50
+
+
 def test_an_exception_is_an_error_and_never_a_skip(run_one):
     result = run_one("copy", "throws", status=3)
     assert (result["verdict"], result["message"]) == ("error", "out of patience")

@@ -22,6 +22,7 @@ constexpr std::uint64_t nowhere = std::numeric_limits<std::uint64_t>::max();
 struct Copy {
   std::uint64_t first;
   std::uint64_t count;
+  std::uint64_t bad_run;
 };
 
 /// Copies the input, and adds 1000 to the element `spoilt`.
@@ -51,8 +52,17 @@ void damage_input(const Run& run) {
   copy(run);
   auto* const in = const_cast<std::uint32_t*>(run.input<std::uint32_t>("in").data());
   Kokkos::parallel_for(
-      "damage", Kokkos::RangePolicy<Space>(run.space(), 0, run.number() == 5 ? 1 : 0),
+      "damage",
+      Kokkos::RangePolicy<Space>(run.space(), 0, run.number() == run.problem().details_as<Copy>().bad_run ? 1 : 0),
       KOKKOS_LAMBDA(int /*index*/) { in[3] += 1000; });
+}
+
+/// No output shows the damage.
+void damage_input_quietly(const Run& run) {
+  damage_input(run);
+  const auto out = run.output<std::uint32_t>("out");
+  Kokkos::parallel_for(
+      "hide", Kokkos::RangePolicy<Space>(run.space(), 0, 1), KOKKOS_LAMBDA(int /*index*/) { out(3) %= 1000; });
 }
 
 /// Right on the inputs of seed 1, and almost surely wrong on any others.
@@ -86,7 +96,7 @@ void time_out(const Run& run) {
 }
 
 Problem define_copy(const Params& params) {
-  const Copy job{params.integer("first"), params.integer("count", 1)};
+  const Copy job{params.integer("first"), params.integer("count", 1), params.integer("bad_run")};
   const std::size_t reference = params.choice("reference", {"quick", "slow", "crashes", "none"});
   Problem problem{.inputs = {{"in", ElementType::u32, job.count}}, .outputs = {{"out", ElementType::u32, job.count}}};
   problem.details = job;
@@ -141,6 +151,7 @@ Kernel copy_kernel() {
           "copies an array",
           {{"first", ParamKind::start, "", "0"},
            {"count", ParamKind::size, "", "101"},
+           {"bad_run", ParamKind::integer, "", "5"},
            {"reference", ParamKind::word, "", "quick"}},
           {"sum"},
           define_copy,
@@ -158,6 +169,7 @@ Kernel copy_kernel() {
            variant("writes_nothing", [](const Run& /*run*/) {}),
            variant("writes_only_once", [](const Run& run) { return run.number() == 0 ? copy(run) : void(); }),
            variant("damages_input", damage_input),
+           variant("damages_input_quietly", damage_input_quietly),
            after_copying("crashes", 0,
                          [] {
                            std::puts("about to crash");
