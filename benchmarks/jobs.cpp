@@ -57,9 +57,12 @@ Stand::Stand(const Stage& stage, Variant variant)
     state_.buffers.push_back(
         {BufferRole::input, input.spec(), memory_.emplace_back(upload(stage, input.bytes())).get()});
   }
-  const std::uint64_t tiles = tile_count(plan_.tiling, problem.outputs.at(0).count);
-  std::byte* const units = memory_.emplace_back(allocate(tiles * sizeof(std::uint16_t))).get();
-  state_.tile_log = {.units = reinterpret_cast<std::uint16_t*>(units), .count = tiles};
+  const ArenaLayout layout = lay_out(problem, plan_);
+  for (std::size_t i = 0; i < problem.outputs.size(); ++i) {
+    const std::uint64_t tiles = layout.buffers[i].tiles;
+    std::byte* const units = memory_.emplace_back(allocate(tiles * sizeof(std::uint16_t))).get();
+    state_.buffers[i].tile_log = {.units = reinterpret_cast<std::uint16_t*>(units), .count = tiles};
+  }
   state_.problem = &problem;
   state_.target = queue_->target();
   state_.team_size = plan_.team_sizes.empty() ? 0 : plan_.team_sizes.front();

@@ -4,6 +4,8 @@
 #include "bool_power/bool_power.hpp"
 #include "dot/dot.hpp"
 #include "hamming/hamming.hpp"
+#include "mix/mix.hpp"
+#include "overlap/overlap.hpp"
 #include "primes/primes.hpp"
 #include "probes/probes.hpp"
 
@@ -14,7 +16,9 @@ int main(int argc, char** argv) {
       primes_kernel(),       //
       prime_count_kernel(),  //
       bool_power_kernel(),   //
-      hamming_kernel(),
+      hamming_kernel(),      //
+      overlap_kernel(),      //
+      mix_kernel(),
   };
   for (const samebits::Kernel& probe : probe_kernels()) {
     kernels.push_back(probe);

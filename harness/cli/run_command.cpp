@@ -45,7 +45,7 @@ ExitStatus run_command(const RunOptions& given, Command command) {
        .fail_fast = options.fail_fast,
        .duration = duration});
   const std::vector<CaseSpec> cases =
-      session.load(gather_cases(options, stress ? "stress" : "default", session.worker()));
+      session.load(gather_cases(options, stress ? stress_suite(session.worker()) : "default", session.worker()));
   check_outputs_of(options, files_read(cases));
   session.open([&](const std::vector<Device>& visible) {
     std::vector<Placement> placements = place(visible, options.device);

@@ -46,7 +46,7 @@ std::uint64_t ArraySpec::count_as(ElementType wanted) const {
   throw std::logic_error(fmt::format("the array '{}' holds {}, not {}", name, name_of(type), name_of(wanted)));
 }
 
-HostArray::HostArray(ArraySpec spec) : spec_(std::move(spec)) {
+HostArray::HostArray(ArraySpec spec) : HostArray(std::move(spec), {nullptr, [](std::byte* data) { std::free(data); }}) {
   // Large arrays ask for huge pages and are touched by all cores: page faults would otherwise outlast the reference.
   const std::size_t alignment = spec_.bytes() >= 2 * huge_page ? huge_page : 64;
   // Whole cache lines, so that the checker may read the last 16 bytes in one piece.
@@ -61,9 +61,18 @@ HostArray::HostArray(ArraySpec spec) : spec_(std::move(spec)) {
                  [&](std::uint64_t begin, std::uint64_t end) { std::memset(data_.get() + begin, 0, end - begin); });
 }
 
-void HostArray::Free::operator()(std::byte* data) const { std::free(data); }
-
 Arrays::Arrays(const std::vector<ArraySpec>& specs) : arrays_(specs.begin(), specs.end()) {}
+
+Arrays Arrays::under(std::string_view prefix) const {
+  Arrays part;
+  for (const HostArray& array : arrays_) {
+    if (ArraySpec spec = array.spec(); spec.name.starts_with(prefix)) {
+      spec.name.erase(0, prefix.size());
+      part.arrays_.push_back({std::move(spec), {array.data_.get(), [](std::byte* /*borrowed*/) {}}});
+    }
+  }
+  return part;
+}
 
 std::size_t Arrays::index_of(std::string_view name) const {
   for (std::size_t i = 0; i < arrays_.size(); ++i) {

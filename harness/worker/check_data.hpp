@@ -42,7 +42,8 @@ struct Piece {
   std::uint8_t element_size = 8;
   Role role = Role::guard;
   ElementType type = ElementType::u64;
-  bool tiled = false;  ///< the tile log says who computed it
+  Tiling tiling{};               ///< of its array; if it has a width, the tile log says who computed what
+  std::uint64_t first_tile = 0;  ///< of its array, in the tile log
 };
 
 inline constexpr std::uint16_t unknown_unit = 0xffff;
@@ -106,7 +107,6 @@ struct CheckLaunch {
   Evidence* evidence = nullptr;
   std::uint64_t* kept = nullptr;  ///< takes actual ^ golden for the first run with a wrong output, word for word
   const std::uint16_t* tile_units = nullptr;
-  Tiling tiling;
   std::uint32_t piece_count = 0;
   std::uint32_t teams = 1;
   std::uint32_t dirty_bytes = 0;  ///< of each team's shared memory

@@ -28,7 +28,11 @@ Diagnosis explain_first_failure(const Rig& rig, const Workload& workload, const 
     found = diagnose_outputs(workload, expectation, outputs, failure.run);
   }
   if (found) {
-    found->row_length = found->array == outputs[0].spec().name ? rig.plan().tiling.row_length : 0;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      if (outputs[i].spec().name == found->array) {
+        found->row_length = tiling_of(rig.plan(), i).row_length;
+      }
+    }
     found->kept_output = keep_output(outputs, found->array, task);
   }
   if (evidence.damage_run != 0) {

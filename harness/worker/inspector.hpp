@@ -88,9 +88,9 @@ class Inspector {
         within(value, part(want), part(word_of(piece_.lowest, word)), part(word_of(piece_.highest, word)))) {
       return;
     }
-    if (found_.wrong_elements++ == 0 && piece_.tiled) {
+    if (found_.wrong_elements++ == 0 && piece_.tiling.width != 0) {
       const std::uint64_t tile =
-          tile_of(launch_.tiling, piece_.first_element + (8 * word + byte) / piece_.element_size);
+          piece_.first_tile + tile_of(piece_.tiling, piece_.first_element + (8 * word + byte) / piece_.element_size);
       found_.first_wrong = ~(tile << 16U | launch_.tile_units[tile]);
     }
   }

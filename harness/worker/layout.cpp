@@ -4,8 +4,23 @@
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
+#include <utility>
 
 namespace samebits {
+namespace {
+
+void cut_into_tiles(PlacedBuffer& output, Tiling tiling) {
+  const std::uint64_t elements = output.spec.count;
+  if (tiling.width == 0 || elements == 0) {
+    return;
+  }
+  const auto across = [](std::uint64_t length, std::uint64_t step) { return round_up(length, step) / step; };
+  tiling.row_length = tiling.row_length != 0 ? tiling.row_length : elements;
+  output.tiling = tiling;
+  output.tiles = across(tiling.row_length, tiling.width) * across(across(elements, tiling.row_length), tiling.height);
+}
+
+}  // namespace
 
 const PlacedBuffer& ArenaLayout::nearest(std::uint64_t byte) const {
   const auto distance = [&](const PlacedBuffer& buffer) {
@@ -30,19 +45,18 @@ ArenaLayout lay_out(const Problem& problem, const Plan& plan) {
     }
   };
   place(BufferRole::output, problem.outputs);
+  for (PlacedBuffer& output : layout.buffers) {
+    cut_into_tiles(output, tiling_of(plan, output.index));
+    output.first_tile = std::exchange(layout.tiles, layout.tiles + output.tiles);
+  }
   place(BufferRole::scratch, plan.scratch);
   place(BufferRole::counters, plan.counters);
   place(BufferRole::input, problem.inputs);
   return layout;
 }
 
-std::uint64_t tile_count(const Tiling& tiling, std::uint64_t elements) {
-  if (tiling.width == 0 || elements == 0) {
-    return 0;
-  }
-  const auto across = [](std::uint64_t length, std::uint64_t step) { return round_up(length, step) / step; };
-  const std::uint64_t row_length = tiling.row_length != 0 ? tiling.row_length : elements;
-  return across(row_length, tiling.width) * across(across(elements, row_length), tiling.height);
+Tiling tiling_of(const Plan& plan, std::size_t output) {
+  return output == 0 ? plan.tiling : output <= plan.later_tilings.size() ? plan.later_tilings[output - 1] : Tiling{};
 }
 
 }  // namespace samebits

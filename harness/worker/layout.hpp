@@ -15,6 +15,9 @@ struct PlacedBuffer {
   ArraySpec spec;
   std::size_t index = 0;  ///< among the buffers of its role
   std::uint64_t offset = 0;
+  Tiling tiling{};               ///< with its row length set, if it has any tiles
+  std::uint64_t first_tile = 0;  ///< the tiles of all outputs are numbered through
+  std::uint64_t tiles = 0;
 
   [[nodiscard]] std::uint64_t end() const { return offset + spec.bytes(); }
 };
@@ -22,6 +25,7 @@ struct PlacedBuffer {
 struct ArenaLayout {
   std::vector<PlacedBuffer> buffers;  ///< the outputs first, in the problem's order
   std::uint64_t bytes = 0;
+  std::uint64_t tiles = 0;
 
   /// The buffer that holds this byte of the arena, or else the nearest.
   [[nodiscard]] const PlacedBuffer& nearest(std::uint64_t byte) const;
@@ -34,7 +38,6 @@ inline constexpr std::uint64_t arena_boundary = 4096;
 
 ArenaLayout lay_out(const Problem& problem, const Plan& plan);
 
-/// Of a first output with that many elements; 0 if it is not tiled.
-std::uint64_t tile_count(const Tiling& tiling, std::uint64_t elements);
+Tiling tiling_of(const Plan& plan, std::size_t output);
 
 }  // namespace samebits

@@ -20,12 +20,8 @@ Rig::Rig(const DeviceQueue& queue, const Problem& problem, const Variant& varian
   state_.problem = &problem;
   state_.target = queue.target();
   for (const PlacedBuffer& buffer : layout_.buffers) {
-    state_.buffers.push_back({buffer.role, buffer.spec});
+    state_.buffers.push_back({buffer.role, buffer.spec, nullptr, {.count = buffer.tiles}});
   }
-  const std::uint64_t elements = problem.outputs.at(0).count;
-  common_.tiling = plan_.tiling;
-  common_.tiling.row_length = plan_.tiling.row_length != 0 ? plan_.tiling.row_length : elements;
-  state_.tile_log.count = tile_count(plan_.tiling, elements);
   common_.dirty_bytes =
       static_cast<std::uint32_t>(std::min(round_up(plan_.team_scratch_bytes, 16), state_.target.team_scratch_bytes));
   companions_.resize(layout_.buffers.size());
@@ -47,9 +43,10 @@ void Rig::select(std::size_t track) {
   common_.cursor = cursors_ + track;
   common_.evidence = chosen.evidence;
   common_.kept = chosen.kept;
-  common_.tile_units = state_.tile_log.units = chosen.tile_units;
+  common_.tile_units = chosen.tile_units;
   for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
     state_.buffers[i].data = chosen.arena + layout_.buffers[i].offset;
+    state_.buffers[i].tile_log.units = chosen.tile_units + layout_.buffers[i].first_tile;
   }
 }
 
@@ -72,7 +69,7 @@ std::uint64_t Rig::carve(std::uintptr_t base) {
   for (Track& track : tracks_) {
     take(track.evidence, 1);
     take(track.kept, kept_bytes() / sizeof(std::uint64_t));
-    take(track.tile_units, state_.tile_log.count);
+    take(track.tile_units, layout_.tiles);
   }
 
   places_.assign(layout_.buffers.size(), {});
@@ -142,11 +139,13 @@ void Rig::arm(const Shape& shape, std::uint64_t run, std::uint32_t tracks) {
   for (std::size_t i = 0; i < tracks_in_use_; ++i) {
     tracks_[i].arena = place + i * arena_bytes() + shape.offset;
     tracks_[i].graph = {};
-    queue_->fill(tracks_[i].tile_units, 0xff, state_.tile_log.count * sizeof(std::uint16_t));
+    queue_->fill(tracks_[i].tile_units, 0xff, layout_.tiles * sizeof(std::uint16_t));
   }
   select(0);
   state_.team_size = shape.team_size;
-  state_.tile_log.shift = state_.tile_log.count * shape.rotation / 8;
+  for (Buffer& buffer : state_.buffers) {
+    buffer.tile_log.shift = buffer.tile_log.count * shape.rotation / 8;
+  }
   if (blind_) {
     upload_work_lists();
   }
@@ -338,8 +337,8 @@ void Rig::read_kept(std::uint64_t run, const Arrays& golden, Arrays& outputs) co
 }
 
 std::vector<std::uint16_t> Rig::read_tile_units() const {
-  std::vector<std::uint16_t> units(state_.tile_log.count);
-  queue_->copy(units.data(), state_.tile_log.units, units.size() * sizeof(std::uint16_t));
+  std::vector<std::uint16_t> units(layout_.tiles);
+  queue_->copy(units.data(), common_.tile_units, units.size() * sizeof(std::uint16_t));
   return units;
 }
 

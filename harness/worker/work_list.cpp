@@ -82,7 +82,8 @@ WorkLists make_work_lists(const ArenaLayout& layout, const std::vector<Companion
                       .element_size = static_cast<std::uint8_t>(size_of(buffer.spec.type)),
                       .role = role_of(buffer, bounded),
                       .type = buffer.spec.type,
-                      .tiled = i == 0 && plan.tiling.width != 0};
+                      .tiling = buffer.tiling,
+                      .first_tile = buffer.first_tile};
     const bool large = buffer.role == BufferRole::input && bytes > largest_small_input;
     append(large ? lists.large_inputs : lists.every_run, whole, target);
   }

@@ -19,9 +19,6 @@ namespace samebits::kernels {
 namespace bool_power {
 namespace {
 
-// One such matrix takes 128 GiB, and every count of tiles or teams still fits an int.
-constexpr std::uint64_t largest_n = std::uint64_t{1} << 20U;
-
 std::uint64_t count_true(const Shape& shape, std::span<const std::uint64_t> matrix) {
   std::uint64_t count = 0;
   for (std::uint64_t row = 0; row < shape.n; ++row) {

@@ -5,6 +5,13 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
+// Counts stay in registers only if every index into them is a constant.
+#ifdef __CUDA_ARCH__
+#define SAMEBITS_UNROLL _Pragma("unroll")
+#else
+#define SAMEBITS_UNROLL
+#endif
+
 namespace samebits::kernels::bool_power::cuda {
 
 /// A thread's share of 64 rows by 128 columns. In thread t of 128, element 4 j + 2 h + e counts for
@@ -92,9 +99,7 @@ KOKKOS_INLINE_FUNCTION void start_counting(Counts& top, Counts& bottom, const st
   Kokkos::Array<std::uint32_t, 8> rows{};
   for (unsigned part = 0; part < 8; ++part)
     rows[part] = left[panel_index(part / 4 * 64 + part % 2 * 8, part & 2U ? 4 : 0)];
-#ifdef __CUDA_ARCH__
-#pragma unroll
-#endif
+  SAMEBITS_UNROLL
   for (unsigned block = 0; block < 32; ++block) {
     [[maybe_unused]] Counts& counts = block % 2 == 0 ? top : bottom;
     [[maybe_unused]] const std::uint32_t* a = &rows[block % 2 * 4];

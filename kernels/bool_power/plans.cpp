@@ -65,18 +65,12 @@ Plan plan_packed(const Problem& problem, const Target& target) {
 }
 
 Plan plan_tensor(const Problem& problem, const Target& target) {
-  if (target.architecture < tensor_architecture) {
-    return {.impossible = "it needs the 1-bit tensor instruction of a CUDA build for compute capability 8.0 or newer"};
-  }
+  if (target.architecture < tensor_architecture) return {.impossible = tensor_is_missing};
   const auto& shape = problem.details_as<Shape>();
   Plan plan = plan_squaring(shape, packed_terms_per_unit);
   if (shape.products() == 0) return plan;
-  for (const char* name : {"rows", "columns"}) {
-    plan.scratch.push_back({name, ElementType::bits32, tensor_factor_words(shape)});
-  }
+  plan_tensor_teams(plan, shape);
   plan.tiling = {.width = tensor_tile / 64, .height = tensor_tile, .row_length = shape.row_words()};
-  plan.team_scratch_bytes = tensor_stage_bytes + tensor_alignment;
-  plan.team_sizes = {tensor_team_size};
   return plan;
 }
 

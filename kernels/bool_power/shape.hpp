@@ -7,6 +7,9 @@
 
 namespace samebits::kernels::bool_power {
 
+/// One such matrix takes 128 GiB, and every count of tiles or teams still fits an int.
+inline constexpr std::uint64_t largest_n = std::uint64_t{1} << 20U;
+
 SAMEBITS_SHARED constexpr std::uint64_t blocks_of(std::uint64_t count, std::uint64_t block) {
   return (count + block - 1) / block;
 }

@@ -1,161 +1,39 @@
-// The `tensor` variant: both factors are copied into panels, the right one transposed, and each team then streams its
-// tile's panels through shared memory into the 1-bit tensor instruction.
-#include "bool_power/tensor.hpp"
-
+// The `tensor` variant: an entry is true where the tensor cores count any term.
 #include <stdexcept>
 
 #include "bool_power/squaring.hpp"
 #include "bool_power/variants.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
-#include "bool_power/cuda_tensor.hpp"
+#include "bool_power/tensor_teams.hpp"
 
 namespace samebits::kernels::bool_power {
 namespace {
 
-constexpr std::size_t panel_words = tensor_panel_bytes / 4;
-constexpr std::size_t stage_words = 2 * panel_words;
-
-using BitSquare = Kokkos::Array<std::uint32_t, 32>;
-
-/// Swaps the two off-diagonal quarters of every square of 2 * `half` bits, then does the same within the quarters.
-template <unsigned half = 16>
-KOKKOS_INLINE_FUNCTION void transpose(BitSquare& square) {
-  constexpr std::uint32_t low_columns = ~0U / ((1U << half) + 1);
-  for (unsigned pair = 0; pair < 16; ++pair) {
-    const unsigned upper = pair / half * 2 * half + pair % half;
-    const std::uint32_t differ = ((square[upper] >> half) ^ square[upper + half]) & low_columns;
-    square[upper] ^= differ << half;
-    square[upper + half] ^= differ;
-  }
-  if constexpr (half > 1) transpose<half / 2>(square);
-}
-
-/// Each thread moves one square of 32 by 32 bits of both factors.
-struct ArrangePanels {
+struct Truths {
   Product product;
-  std::uint32_t* rows;
-  std::uint32_t* columns;
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION BitSquare load(const std::uint64_t* matrix, unsigned down,
-                                                      unsigned across) const {
-    const std::uint64_t per_row = product.shape.row_words() * 2;
-    const std::uint32_t* first = reinterpret_cast<const std::uint32_t*>(matrix) + down * per_row * 32 + across;
-    BitSquare square{};
-    for (unsigned row = 0; row < 32; ++row) {
-      if (down * 32 + row < product.shape.n && across < per_row) square[row] = first[row * per_row];
-    }
-    return square;
-  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::uint64_t tile_at(std::uint64_t rank) const { return product.tile_at(rank); }
 
-  /// Where the panel starts that holds the lines of square `lines` and the terms of square `terms`.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION std::uint64_t panel_at(unsigned lines, unsigned terms) const {
-    return (lines / 4 * tensor_steps(product.shape) + terms / 8) * panel_words;
-  }
-
-  KOKKOS_INLINE_FUNCTION void operator()(std::uint64_t index) const {
-    // A warp takes 4 squares down by 8 across, so that it reads 32 and writes 16 adjacent bytes.
-    const auto warp = static_cast<unsigned>(index / 32);
-    const auto steps = static_cast<unsigned>(tensor_steps(product.shape));
-    const unsigned down = warp / steps * 4 + static_cast<unsigned>(index % 32 / 8);
-    const unsigned across = warp % steps * 8 + static_cast<unsigned>(index % 8);
-    const BitSquare left = load(product.left, down, across);
-    BitSquare right = load(product.right, down, across);
-    transpose(right);
-    std::uint32_t* to_rows = rows + panel_at(down, across) + cuda::panel_index(down % 4 * 32, across % 8);
-    std::uint32_t* to_columns = columns + panel_at(across, down) + cuda::panel_index(across % 4 * 2, down % 8);
-    for (unsigned line = 0; line < 32; ++line) {
-      to_rows[cuda::panel_index(line, 0)] = left[line];
-      // The columns are dealt out so that a thread's counts for one row belong to 32 adjacent columns.
-      to_columns[cuda::panel_index(line / 2 * 8 + line % 2, 0)] = right[line];
-    }
-  }
-};
-
-struct TensorTeams {
-  // Three teams share a multiprocessor, so that one counts while the others wait at their barriers.
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<tensor_team_size, 3>>;
-  static constexpr unsigned steps_ahead = tensor_stages - 1;
-
-  Product product;
-  const std::uint32_t* rows;
-  const std::uint32_t* columns;
-  unsigned tiles_across;
-
-  /// Goes down bands of 16 tiles, so that the teams that run together share their panels in cache.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION unsigned in_bands(unsigned position) const {
-    const unsigned top = position / (16 * tiles_across) * 16;
-    const unsigned height = tiles_across - top < 16 ? tiles_across - top : 16;
-    const unsigned within = position - top * tiles_across;
-    return (top + within % height) * tiles_across + within / height;
-  }
-
-  KOKKOS_INLINE_FUNCTION void store_truth(const cuda::Counts& counts, unsigned row, unsigned word) const {
-    for (unsigned half = 0; half < 2; ++half) {
+  KOKKOS_INLINE_FUNCTION void take(const TensorPolicy::member_type& /*team*/, unsigned tile, unsigned tiles_across,
+                                   const TileShare& share) const {
+    const unsigned word = (tile % tiles_across * tensor_tile + share.column(0)) / TileShare::columns;
+    SAMEBITS_UNROLL
+    for (unsigned row = 0; row < TileShare::rows; ++row) {
       std::uint32_t bits = 0;
-      for (unsigned bit = 0; bit < 32; ++bit) {
-        const std::uint32_t count = counts[bit / 2 * 4 + half * 2 + bit % 2];
+      for (unsigned bit = 0; bit < TileShare::columns; ++bit) {
+        const std::uint32_t count = share.count(row, bit);
         bits += (count < 1 ? count : 1) << bit;
       }
-      product.store(row + half * 8, word, bits);
+      product.store(tile / tiles_across * tensor_tile + share.row(row), word, bits);
     }
-  }
-
-  KOKKOS_INLINE_FUNCTION void operator()(const Policy::member_type& team) const {
-    constexpr std::size_t bytes = tensor_stage_bytes;
-    auto* stages = static_cast<std::uint32_t*>(team.team_shmem().get_shmem_aligned(bytes, tensor_alignment));
-    const auto thread = static_cast<unsigned>(team.team_rank());
-    const unsigned tile = in_bands(static_cast<unsigned>(product.tile_at(static_cast<unsigned>(team.league_rank()))));
-    const auto steps = static_cast<unsigned>(tensor_steps(product.shape));
-    const unsigned own_words = thread * 4;
-    const std::uint32_t* next_rows = rows + std::uint64_t{tile / tiles_across} * steps * panel_words + own_words;
-    const std::uint32_t* next_columns = columns + std::uint64_t{tile % tiles_across} * steps * panel_words + own_words;
-
-    // Past the last step the group is empty, which keeps the count of pending groups the same.
-    const auto fetch = [&](unsigned step, unsigned stage) {
-      std::uint32_t* to = stages + stage * stage_words + own_words;
-      for (unsigned word = 0; word < panel_words && step < steps; word += tensor_team_size * 4) {
-        cuda::start_copy(to + word, next_rows + word);
-        cuda::start_copy(to + panel_words + word, next_columns + word);
-      }
-      cuda::end_copy_group();
-      next_rows += panel_words;
-      next_columns += panel_words;
-    };
-    for (unsigned step = 0; step < steps_ahead; ++step) fetch(step, step);
-
-    cuda::Counts top{};
-    cuda::Counts bottom{};
-    for (unsigned step = 0, stage = 0, spent = steps_ahead; step < steps; ++step) {
-      cuda::await_copies<steps_ahead - 1>();
-      // After this barrier the whole of this step has arrived, and nobody still reads the stage before it.
-      team.team_barrier();
-      const std::uint32_t* panels = stages + stage * stage_words;
-      cuda::start_counting(top, bottom, panels, panels + panel_words, thread);
-      fetch(step + steps_ahead, spent);
-      spent = stage;
-      stage = stage + 1 == tensor_stages ? 0 : stage + 1;
-      cuda::finish_counting(top, bottom);
-    }
-
-    const unsigned row = tile / tiles_across * tensor_tile + thread / 32 * 16 + thread % 32 / 4;
-    const unsigned word = tile % tiles_across * 4 + thread % 4;
-    store_truth(top, row, word);
-    store_truth(bottom, row + tensor_tile / 2, word);
-    if (thread == 0) product.record(tile);
+    if (share.thread == 0) product.record(tile);
   }
 };
 
 void multiply_on_tensor_cores(const Run& run, const Product& product) {
-  std::uint32_t* rows = run.scratch<std::uint32_t>("rows").data();
-  std::uint32_t* columns = run.scratch<std::uint32_t>("columns").data();
-  for_each_index("bool_power::panels", run, tensor_factor_words(product.shape) / 32,
-                 ArrangePanels{product, rows, columns});
-
-  const auto across = static_cast<unsigned>(blocks_of(product.shape.n, tensor_tile));
-  TensorTeams::Policy teams(run.space(), static_cast<int>(across * across), static_cast<int>(tensor_team_size));
-  teams.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(tensor_stage_bytes + tensor_alignment)));
-  Kokkos::parallel_for("bool_power::tensor", lightweight(teams), TensorTeams{product, rows, columns, across});
+  count_on_tensor_cores<RightHolds::rows>("bool_power::tensor", run, {product.shape, product.left, product.right},
+                                          Truths{product});
 }
 
 }  // namespace

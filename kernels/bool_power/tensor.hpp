@@ -1,8 +1,10 @@
-// How the `tensor` variant cuts up a product. The 1-bit tensor instruction counts the common bits of a left row and a
-// right column, 256 terms at a time, and an entry is true where the count is not zero.
+// How a product is cut up for the 1-bit tensor instruction, which counts the common bits of a left row and a right
+// column, 256 terms at a time.
 #pragma once
 
 #include <cstdint>
+
+#include <samebits/kernel.hpp>
 
 #include "bool_power/shape.hpp"
 
@@ -10,6 +12,8 @@ namespace samebits::kernels::bool_power {
 
 /// The first CUDA architecture whose 1-bit instruction has AND.
 inline constexpr int tensor_architecture = 80;
+inline constexpr const char* tensor_is_missing =
+    "it needs the 1-bit tensor instruction of a CUDA build for compute capability 8.0 or newer";
 inline constexpr unsigned tensor_team_size = 128;
 /// A team computes a square tile with this many rows.
 inline constexpr unsigned tensor_tile = 128;
@@ -27,6 +31,15 @@ SAMEBITS_SHARED std::uint64_t tensor_steps(const Shape& shape) { return blocks_o
 inline std::uint64_t tensor_factor_words(const Shape& shape) {
   const std::uint64_t padded = tensor_steps(shape) * tensor_step_terms;
   return padded * padded / 32;
+}
+
+/// Adds what count_on_tensor_cores needs.
+inline void plan_tensor_teams(Plan& plan, const Shape& shape) {
+  for (const char* name : {"rows", "columns"}) {
+    plan.scratch.push_back({name, ElementType::bits32, tensor_factor_words(shape)});
+  }
+  plan.team_scratch_bytes = tensor_stage_bytes + tensor_alignment;
+  plan.team_sizes = {tensor_team_size};
 }
 
 }  // namespace samebits::kernels::bool_power

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <samebits/portable.hpp>
 #include <samebits/run.hpp>
 
 namespace samebits::hamming {
@@ -55,14 +56,6 @@ struct Tile {
   int rows;
   int length;
 };
-
-KOKKOS_INLINE_FUNCTION int count_ones(std::uint64_t word) {
-#if defined(__CUDA_ARCH__)
-  return __popcll(word);
-#else
-  return __builtin_popcountll(word);
-#endif
-}
 
 template <class Count>
 KOKKOS_INLINE_FUNCTION int sum_of(const Count* counts, int length) {

@@ -26,14 +26,6 @@ SAMEBITS_SHARED std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
 #endif
 }
 
-SAMEBITS_SHARED std::uint32_t count_ones(std::uint64_t word) {
-#if defined(__CUDA_ARCH__)
-  return static_cast<std::uint32_t>(__popcll(word));
-#else
-  return static_cast<std::uint32_t>(__builtin_popcountll(word));
-#endif
-}
-
 constexpr std::uint64_t reciprocal_of(std::uint32_t modulus) { return ~std::uint64_t{0} / modulus; }
 
 /// x % modulus without a division, for a modulus below 2^31 (Barrett). The estimated quotient is at most 1 too small,

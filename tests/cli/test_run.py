@@ -107,7 +107,7 @@ def test_a_gpu_build_without_a_gpu_says_what_to_do_and_never_falls_back(samebits
         pytest.skip("neither GPU worker is built")
     hidden = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "-1"}
     for worker in workers:
-        report = samebits.report("run", "default", "--worker", worker, env=hidden, status=3)
+        report = samebits.report("run", "--worker", worker, env=hidden, status=3)
         assert report.results == [] and report.json["verdict"] == "error"
         assert "use the OpenMP build" in report.json["message"]
 

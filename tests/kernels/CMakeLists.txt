@@ -4,7 +4,7 @@ file(GLOB device_tests CONFIGURE_DEPENDS *_device_test.cpp)
 list(FILTER host_tests EXCLUDE REGEX "_device_test\\.cpp$")
 
 set(libraries)
-foreach(part IN ITEMS dot primes bool_power hamming probes worker)
+foreach(part IN ITEMS dot primes bool_power hamming mix overlap probes worker)
   if(TARGET samebits_${part})
     list(APPEND libraries samebits_${part})
   endif()

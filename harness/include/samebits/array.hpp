@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace samebits {
@@ -66,11 +67,12 @@ class HostArray {
   }
 
  private:
-  struct Free {
-    void operator()(std::byte* data) const;
-  };
+  friend class Arrays;
+  using Memory = std::unique_ptr<std::byte, void (*)(std::byte*)>;
+  HostArray(ArraySpec spec, Memory data) : spec_(std::move(spec)), data_(std::move(data)) {}
+
   ArraySpec spec_;
-  std::unique_ptr<std::byte, Free> data_;
+  Memory data_;
 };
 
 /// The inputs or the outputs of a problem, in the order of their specs.
@@ -87,6 +89,10 @@ class Arrays {
   [[nodiscard]] std::span<const T> get(std::string_view name) const {
     return arrays_[index_of(name)].as<T>();
   }
+
+  /// The arrays whose names start with `prefix`, under the rest of their names. They share these arrays' memory, and
+  /// must not outlive it.
+  [[nodiscard]] Arrays under(std::string_view prefix) const;
 
   [[nodiscard]] std::size_t size() const { return arrays_.size(); }
   HostArray& operator[](std::size_t index) { return arrays_[index]; }

@@ -84,7 +84,7 @@ struct Bound {
   std::string too_slack{};  ///< set when the bound says nothing about this data: the reason
 };
 
-/// Cuts the first output, seen as rows of `row_length` elements, into tiles that are numbered row by row. One team
+/// Cuts an output, seen as rows of `row_length` elements, into tiles that are numbered row by row. One team
 /// or thread computes one tile; see Run::tiles.
 struct Tiling {
   std::uint64_t width = 0;  ///< 0 if the variant cannot tell which unit computed what
@@ -103,10 +103,11 @@ struct Plan {
   std::vector<ArraySpec> counters{};  ///< zero before each run; the kernel must leave them zero
   /// Shared memory per team, which is dirtied before each run. Lower it to what the variant uses to check faster.
   std::uint64_t team_scratch_bytes = std::uint64_t{48} * 1024;
-  std::vector<int> team_sizes{};  ///< the fastest first; the batches go through them
-  std::uint32_t alignment = 256;  ///< what every buffer's address must be a multiple of; at least 16
-  std::uint64_t range = 0;        ///< if not 0, any part Run::first()..Run::last()-1 of it can be launched alone
-  Tiling tiling{};
+  std::vector<int> team_sizes{};        ///< the fastest first; the batches go through them
+  std::uint32_t alignment = 256;        ///< what every buffer's address must be a multiple of; at least 16
+  std::uint64_t range = 0;              ///< if not 0, any part Run::first()..Run::last()-1 of it can be launched alone
+  Tiling tiling{};                      ///< of the first output
+  std::vector<Tiling> later_tilings{};  ///< of the outputs after it, for a variant that is made of others
   std::function<Bound(const Reference& reference)> bound{};  ///< for float outputs
 };
 

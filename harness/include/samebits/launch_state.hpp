@@ -12,23 +12,23 @@ namespace samebits {
 
 enum class BufferRole : std::uint8_t { input, output, scratch, counters };
 
-struct Buffer {
-  BufferRole role = BufferRole::input;
-  ArraySpec spec;
-  std::byte* data = nullptr;  ///< in device memory
-};
-
 struct TileLog {
   std::uint16_t* units = nullptr;  ///< in device memory, one for each tile
   std::uint64_t count = 0;
   std::uint64_t shift = 0;
 };
 
+struct Buffer {
+  BufferRole role = BufferRole::input;
+  ArraySpec spec;
+  std::byte* data = nullptr;  ///< in device memory
+  TileLog tile_log{};         ///< of an output
+};
+
 struct LaunchState {
   const Problem* problem = nullptr;
   Target target;
-  std::vector<Buffer> buffers;
-  TileLog tile_log;
+  std::vector<Buffer> buffers;  ///< the outputs first
   int team_size = 0;
   std::uint64_t first = 0;
   std::uint64_t last = 0;

@@ -1,5 +1,7 @@
-// Marks for functions that host files and device files share, without including Kokkos.
+// What host files and device files share without including Kokkos: marks for functions, and a count of bits.
 #pragma once
+
+#include <cstdint>
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define SAMEBITS_SHARED __attribute__((host)) __attribute__((device)) inline
@@ -14,3 +16,15 @@
 #else
 #define SAMEBITS_VECTORISED
 #endif
+
+namespace samebits {
+
+SAMEBITS_SHARED std::uint32_t count_ones(std::uint64_t word) {
+#if defined(__CUDA_ARCH__)
+  return static_cast<std::uint32_t>(__popcll(word));
+#else
+  return static_cast<std::uint32_t>(__builtin_popcountll(word));
+#endif
+}
+
+}  // namespace samebits

@@ -72,7 +72,9 @@ class Run {
   [[nodiscard]] std::uint64_t last() const { return state_->last; }
   /// Counts the runs of a case from 0.
   [[nodiscard]] std::uint64_t number() const { return state_->number; }
-  [[nodiscard]] Tiles tiles() const { return Tiles(state_->tile_log); }
+  [[nodiscard]] Tiles tiles() const { return Tiles(state_->buffers[0].tile_log); }
+  /// For a variant that launches others, each on a state of its own.
+  [[nodiscard]] const LaunchState& state() const { return *state_; }
 
  private:
   template <class T>
