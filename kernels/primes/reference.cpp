@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <cmath>
 #include <primesieve.hpp>
-#include <vector>
+#include <utility>
 
+#include <samebits/array.hpp>
 #include <samebits/host_threads.hpp>
 
 #include "primes/wheel.hpp"
@@ -62,27 +63,13 @@ void sieve_block(std::uint64_t first, std::uint64_t begin, std::uint64_t end, co
   }
 }
 
-/// Calls `found(i)` for each prime first + i of the range. Calls for one segment come from one thread.
-template <class Found>
-void for_each_prime(std::uint64_t first, std::uint64_t count, const Found& found) {
-  if (worth_sieving(first, count)) {
-    for_each_block(count, numbers_per_block(first, count),
-                   [&](std::uint64_t begin, std::uint64_t end) { sieve_block(first, begin, end, found); });
-    return;
-  }
-  // The tests are spread more finely than segments, so one thread reports what they found.
-  std::vector<std::uint8_t> flags(count);
-  for_each_block(count, tests_per_block, [&](std::uint64_t begin, std::uint64_t end) {
+void test_range(std::uint64_t first, std::span<bool> flags) {
+  for_each_block(flags.size(), tests_per_block, [&](std::uint64_t begin, std::uint64_t end) {
     GmpTest is_prime;
     for (std::uint64_t i = begin; i < end; ++i) {
-      flags[i] = is_prime(first + i) ? 1 : 0;
+      flags[i] = is_prime(first + i);
     }
   });
-  for (std::uint64_t i = 0; i < count; ++i) {
-    if (flags[i] != 0) {
-      found(i);
-    }
-  }
 }
 
 }  // namespace
@@ -95,11 +82,36 @@ void flag_list(std::span<const std::uint64_t> numbers, std::span<bool> flags) {
 }
 
 void flag_range(std::uint64_t first, std::span<bool> flags) {
-  for_each_prime(first, flags.size(), [flags](std::uint64_t i) { flags[i] = true; });
+  if (!worth_sieving(first, flags.size())) {
+    test_range(first, flags);
+    return;
+  }
+  for_each_block(flags.size(), numbers_per_block(first, flags.size()), [&](std::uint64_t begin, std::uint64_t end) {
+    sieve_block(first, begin, end, [flags](std::uint64_t i) { flags[i] = true; });
+  });
 }
 
 void count_range(std::uint64_t first, std::uint64_t count, std::span<std::uint32_t> counts) {
-  for_each_prime(first, count, [counts](std::uint64_t i) { ++counts[i / segment_numbers]; });
+  if (!worth_sieving(first, count)) {
+    HostArray flags({"flags", ElementType::boolean, count});
+    test_range(first, flags.as<bool>());
+    for (std::uint64_t i = 0; const bool prime : flags.as<bool>()) {
+      counts[i++ / segment_numbers] += prime ? 1 : 0;
+    }
+    return;
+  }
+  for_each_block(count, numbers_per_block(first, count), [&](std::uint64_t begin, std::uint64_t end) {
+    // A block's counts share cache lines with its neighbours', so each is stored only once it is complete.
+    std::uint64_t segment = begin / segment_numbers;
+    std::uint32_t primes = 0;
+    sieve_block(first, begin, end, [&](std::uint64_t i) {
+      if (i >= (segment + 1) * segment_numbers) {
+        counts[std::exchange(segment, i / segment_numbers)] = std::exchange(primes, 0);
+      }
+      ++primes;
+    });
+    counts[segment] = primes;
+  });
 }
 
 }  // namespace samebits::primes
