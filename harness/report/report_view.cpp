@@ -44,7 +44,9 @@ Section results_section(const Report& report) {
                             .filterable = true}};
   const bool with_device = has_several_devices(report);
   for (const Result& result : report.results) {
-    const bool is_timed = result.runs > 0 && result.timing.run_seconds > 0;
+    // After a crash or a hang the count of runs is newer than their time.
+    const bool cut_off = result.verdict == Verdict::crash || result.verdict == Verdict::hang;
+    const bool is_timed = result.runs > 0 && result.timing.run_seconds > 0 && !cut_off;
     const std::string note = result_note(result);
     section.table.rows.push_back(
         {{result.case_name},
