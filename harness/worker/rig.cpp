@@ -90,7 +90,9 @@ const Cell* Rig::mirror(const HostArray& array, const Cell* place) const {
   if (!state_.target.is_gpu()) {
     return reinterpret_cast<const Cell*>(array.bytes().data());
   }
-  queue_->copy(const_cast<Cell*>(place), array.bytes().data(), round_up(array.bytes().size(), sizeof(Cell)));
+  const std::span cells(array.bytes().data(), round_up(array.bytes().size(), sizeof(Cell)));
+  const auto pinned = vendor::pin(cells);
+  queue_->copy(const_cast<Cell*>(place), cells.data(), cells.size());
   return place;
 }
 

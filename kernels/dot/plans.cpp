@@ -30,7 +30,7 @@ Plan team_plan(const Case& dot, const Target& target, std::uint64_t doubles) {
   Plan plan = basic_plan(dot);
   // Where one small team can take the whole vector, a larger one only has a deeper tree.
   const bool is_short = team_count(dot, target, 128) == 1;
-  plan.team_sizes = is_short ? std::vector{128, 192, 64} : std::vector{max_team_size, 256, 128, 384};
+  plan.team_sizes = is_short ? std::vector{128, 192, 64} : std::vector{max_team_size, 256, 192};
   const auto most_threads = static_cast<std::uint64_t>(std::ranges::max(plan.team_sizes));
   plan.team_scratch_bytes = kokkos_shared_bytes(most_threads) + most_threads * doubles * sizeof(double);
   plan.alignment = load_bytes;

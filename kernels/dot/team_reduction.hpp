@@ -6,6 +6,7 @@
 //   Partial                          a Kokkos::Array of doubles; all zero is the empty sum
 //   add(sum, x, y, terms)            adds a Batch; `terms(f)` reads it again and calls f(x, y) for each pair
 //   merge(sum, other)
+//   fan_in                           how many sums a thread merges between two barriers: 2 or 8
 //   finish(team, sum, shared)        called by the whole last team, with the total in thread 0
 //   finish_bytes                     how much of `shared` that needs
 #pragma once
@@ -64,12 +65,13 @@ struct TeamReduction {
 
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
     auto* shared = static_cast<Partial*>(team.team_shmem().get_shmem(shared_bytes));
-    Partial sum = sum_team(team, sum_share(team), shared);
+    Partial sum = sum_team(team, sum_share(team), team.team_size(), shared);
     if (team.league_size() > 1) {
       if (!hand_in(team, sum)) {
         return;
       }
-      sum = sum_team(team, sum_partials(team), shared);
+      const int holders = team.league_size() < team.team_size() ? team.league_size() : team.team_size();
+      sum = sum_team(team, sum_partials(team), holders, shared);
     }
     method.finish(team, sum, shared);
   }
@@ -112,17 +114,31 @@ struct TeamReduction {
     return sum;
   }
 
-  /// A binary tree, with the total in thread 0. A slot is written once and read once, with a barrier between.
-  KOKKOS_INLINE_FUNCTION Partial sum_team(const Team& team, Partial sum, Partial* shared) const {
+  /// A binary tree over `count` of the slots, which lie `stride` apart from `first` on. Those from `end` on are empty.
+  template <int count>
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Partial sum_slots(const Partial* slots, int first, int stride, int end) const {
+    if constexpr (count == 1) {
+      return first < end ? slots[first] : Partial{};
+    } else {
+      Partial sum = sum_slots<count / 2>(slots, first, 2 * stride, end);
+      method.merge(sum, sum_slots<count / 2>(slots, first + stride, 2 * stride, end));
+      return sum;
+    }
+  }
+
+  /// A binary tree over the sums of the first `active` threads, with the total in thread 0. A thread takes several
+  /// levels at once, since barriers are what a short sum waits for. It writes only its own slot, which no other thread
+  /// reads in the step before.
+  KOKKOS_INLINE_FUNCTION Partial sum_team(const Team& team, Partial sum, int active, Partial* shared) const {
     const int rank = team.team_rank();
-    for (int active = team.team_size(); active > 1;) {
-      const int kept = (active + 1) / 2;
-      if (rank >= kept && rank < active) {
+    while (active > 1) {
+      const int kept = (active + Method::fan_in - 1) / Method::fan_in;
+      if (rank < active) {
         shared[rank] = sum;
       }
       team.team_barrier();
-      if (rank + kept < active) {
-        method.merge(sum, shared[rank + kept]);
+      if (rank < kept) {
+        sum = sum_slots<Method::fan_in>(shared, rank, kept, active);
       }
       active = kept;
     }

@@ -53,6 +53,7 @@ void kokkos_kernels_dot(const Run& run) {
 template <class T>
 struct RoundedSum {
   using Partial = Kokkos::Array<double, 1>;
+  static constexpr int fan_in = 8;
   static constexpr int finish_bytes = 0;
   T* value;
 
@@ -151,6 +152,7 @@ template <class T>
 struct ExactSum {
   static constexpr int size = expansion_size<T>;
   using Partial = Kokkos::Array<double, size>;
+  static constexpr int fan_in = 2;
   static constexpr int finish_bytes = Ledger<T>::entries * static_cast<int>(sizeof(std::int64_t));
   T* value;
   SharedLedgers<T> ledgers;

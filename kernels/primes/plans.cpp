@@ -67,7 +67,7 @@ Plan plan_sieve(const Job& job, const Target& target, std::uint32_t tile_bytes, 
               std::max(tiles, static_cast<double>(target.units));
   plan.team_scratch_bytes = target.is_gpu() ? team_sieve_bytes : 0;
   if (target.is_gpu()) {
-    plan.team_sizes = {256, largest_team, 384, 128};
+    plan.team_sizes = {256, largest_team, 384, 192};
     if (target.team_scratch_bytes < team_sieve_bytes) {
       plan.impossible = fmt::format("it needs {} bytes of shared memory a team, and this device gives {}",
                                     team_sieve_bytes, target.team_scratch_bytes);
