@@ -23,20 +23,6 @@ namespace samebits::dot {
 using TeamPolicy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size, 2>>;
 using Team = TeamPolicy::member_type;
 
-/// Adds 1 and returns the old count. The caller's writes come before that, and its reads after the earlier callers'.
-KOKKOS_INLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* counter) {
-  std::uint32_t ticket = 0;
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-  // Kokkos' fence is sequentially consistent, and two of those are a fifth of a short kernel's time.
-  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(counter) : "memory");
-#else
-  Kokkos::memory_fence();
-  ticket = Kokkos::atomic_fetch_add(counter, 1U);
-  Kokkos::memory_fence();
-#endif
-  return ticket;
-}
-
 template <class T>
 struct Batch {
   static constexpr int load_length = load_bytes / static_cast<int>(sizeof(T));
@@ -154,8 +140,11 @@ struct TeamReduction {
       for (int i = 0; i < partial_size; ++i) {
         partials[team.league_rank() * partial_size + i] = sum[i];
       }
-      last = take_ticket(ticket) + 1 == static_cast<std::uint32_t>(team.league_size()) ? 1 : 0;
+      // The first fence puts this team's writes before its ticket, the second the others' tickets before its reads.
+      Kokkos::memory_fence();
+      last = Kokkos::atomic_fetch_add(ticket, 1U) + 1 == static_cast<std::uint32_t>(team.league_size()) ? 1 : 0;
       if (last != 0) {
+        Kokkos::memory_fence();
         *ticket = 0;
       }
     }
