@@ -1,11 +1,12 @@
-// Dot products with their result on the host: cuBLAS's own way, and both it and `tuned` writing to host memory that the
-// host watches.
+// Dot products with their result on the host: cuBLAS's own way, and both it and `tuned` replayed from a graph, as
+// the checking loop runs them, into memory that the host watches.
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <stdexcept>
 #include <type_traits>
 
@@ -46,6 +47,13 @@ class Mailbox {
   std::shared_ptr<std::uint64_t> slot_;
 };
 
+/// Runs `enqueue` once first, since a first launch may load code or allocate.
+vendor::Graph record(const DeviceQueue& queue, const std::function<void()>& enqueue) {
+  enqueue();
+  queue.wait();
+  return vendor::capture(queue.stream(), enqueue);
+}
+
 Job cublas_dot(const Stage& stage) {
   const auto handle = start_cublas();
   const auto calling = [handle](auto function) {
@@ -60,17 +68,28 @@ Job cublas_dot(const Stage& stage) {
 Job cublas_dot_watched(const Stage& stage) {
   const auto handle = start_cublas();
   cublasSetPointerMode(handle.get(), CUBLAS_POINTER_MODE_DEVICE);
+  const DeviceQueue* queue = stage.queue;
+  auto* const stream = static_cast<cudaStream_t>(queue->stream());
+  cublasSetStream(handle.get(), stream);
+  // Without one of its own, cuBLAS would put an allocation into the graph.
+  constexpr std::size_t workspace_bytes = std::size_t{32} << 20U;
+  const auto workspace = allocate(workspace_bytes);
+  cublasSetWorkspace(handle.get(), workspace.get(), workspace_bytes);
   const Mailbox mailbox;
+  const auto graph = std::make_shared<vendor::Graph>();
   const auto calling = [=](auto function) {
     return [=]<class T>(int n, const T* x, const T* y) {
-      function(handle.get(), n, x, 1, y, 1, static_cast<T*>(mailbox.address()));
+      if (!*graph) {
+        *graph = record(*queue, [&] { function(handle.get(), n, x, 1, y, 1, static_cast<T*>(mailbox.address())); });
+      }
+      (*graph)(stream);
       using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-      return std::bit_cast<T>(static_cast<Bits>(mailbox.await(nullptr)));
+      return std::bit_cast<T>(static_cast<Bits>(mailbox.await(stream)));
     };
   };
   Job job = blas_dot_job(stage, calling(cublasSdot), calling(cublasDdot));
-  job.prepare = [mailbox, forget = job.prepare] {
-    cudaStreamSynchronize(nullptr);
+  job.prepare = [queue, mailbox, workspace, forget = job.prepare] {
+    queue->wait();
     mailbox.clear();
     forget();
   };
@@ -83,9 +102,10 @@ Job tuned_to_host(const Stage& stage) {
   stand->state().buffers[0].data = static_cast<std::byte*>(mailbox.address());
   const auto seen = std::make_shared<std::uint64_t>();
   auto* const stream = static_cast<cudaStream_t>(stage.queue->stream());
+  const vendor::Graph graph = record(*stage.queue, [&] { stand->launch(); });
   return {.run =
               [=] {
-                stand->launch();
+                graph(stream);
                 *seen = mailbox.await(stream);
               },
           // What the host saw when the clock stopped must be the finished result.

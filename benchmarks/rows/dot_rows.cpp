@@ -24,6 +24,7 @@ void add_dot_rows(Suite& suite) {
         add(n, 1001,
             {{"tuned_to_host", "cublas_dot", 2},
              {"tuned_to_host", "cublas_dot_watched"},
+             {"tuned", "cublas_dot"},
              {"tuned", "kokkos_kernels"},
              {"exact", "cublas_dot"}});
       }
