@@ -1,6 +1,7 @@
 // The sampling thread. It never holds the lock while it is in the driver, and nobody joins it.
 #include "machine/monitor.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 
@@ -11,7 +12,8 @@
 namespace samebits {
 namespace {
 
-constexpr Monitor::Pace usual_pace{.period = std::chrono::milliseconds(250), .patience = std::chrono::seconds(3)};
+constexpr Monitor::Pace usual_pace{
+    .period = std::chrono::milliseconds(250), .patience = std::chrono::seconds(3), .lag = std::chrono::seconds(1)};
 
 std::function<Sensor()> sensor_opener(const Device& device) {
   if (device.backend == Backend::openmp) {
@@ -30,7 +32,7 @@ struct Monitor::Shared {
   std::mutex mutex;
   std::condition_variable changed;
   Stage stage = Stage::sampling;
-  bool warm = false;
+  std::chrono::steady_clock::time_point warm_from = std::chrono::steady_clock::time_point::max();
   std::chrono::steady_clock::time_point last_asked = std::chrono::steady_clock::now();
   bool in_driver = true;
   std::string source;
@@ -46,8 +48,8 @@ struct Monitor::Shared {
     while (sensor.read && stage != Stage::over) {
       // A reading that began before `finish` may have missed an error, so it cannot be the last.
       const bool last = stage == Stage::finishing;
-      const bool under_load = warm && !last;
       last_asked = std::chrono::steady_clock::now();
+      const bool under_load = last_asked >= warm_from && !last;
       in_driver = true;
       lock.unlock();
       const double at_seconds = seconds();
@@ -90,7 +92,7 @@ Monitor::~Monitor() {
 
 void Monitor::mark_warm() {
   const std::scoped_lock lock(shared_->mutex);
-  shared_->warm = true;
+  shared_->warm_from = std::min(shared_->warm_from, std::chrono::steady_clock::now() + shared_->pace.lag);
 }
 
 std::optional<TelemetrySample> Monitor::latest() const {

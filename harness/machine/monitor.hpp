@@ -18,6 +18,7 @@ class Monitor {
   struct Pace {
     std::chrono::milliseconds period;
     std::chrono::milliseconds patience;  ///< for the last reading; also the age at which a sample is stale
+    std::chrono::milliseconds lag{};     ///< how far back the driver's own averages reach
   };
 
   /// Samples are timed from `start`. A CPU has no telemetry and gets no thread.
@@ -30,7 +31,7 @@ class Monitor {
   Monitor& operator=(const Monitor&) = delete;
   Monitor& operator=(Monitor&&) = delete;
 
-  /// The means count from the first call on.
+  /// The means count from `lag` after the first call.
   void mark_warm();
 
   /// Empty before the first sample, and when the driver has stopped answering.

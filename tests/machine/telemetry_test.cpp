@@ -67,7 +67,7 @@ TEST_F(Nvidia, WithoutNvmlCardsAreNumberedAlongTheBus) {
 TEST_F(Nvidia, EveryFigureArrivesInItsUnit) {
   Monitor monitor(card("GPU-aaaa"), std::chrono::steady_clock::now() - 10s);
   monitor.mark_warm();
-  await_samples(monitor);
+  await([&] { return monitor.summary().mean_busy_percent.has_value(); });
   const TelemetrySample sample = monitor.nearest(0).value();
   EXPECT_GE(sample.at_seconds, 10);
   EXPECT_EQ(sample.temperature_c, 61);
@@ -81,6 +81,15 @@ TEST_F(Nvidia, EveryFigureArrivesInItsUnit) {
   EXPECT_EQ(telemetry.mean_busy_percent, 98);
   EXPECT_EQ(telemetry.new_ecc_uncorrected, 0U) << "errors from before the run are not new";
   EXPECT_TRUE(telemetry.xid_events.value().empty());
+}
+
+TEST_F(Nvidia, ReadingsThatStillAverageInIdleTimeStayOutOfTheMeans) {
+  Monitor monitor([] { return nvml_sensor(card("GPU-aaaa")); }, std::chrono::steady_clock::now(), {1ms, 60s, 1h});
+  monitor.mark_warm();
+  await_samples(monitor);
+  const Telemetry telemetry = monitor.finish();
+  EXPECT_EQ(telemetry.max_power_w, 312.5);
+  EXPECT_FALSE(telemetry.mean_power_w);
 }
 
 TEST_F(Nvidia, WhatACardDoesNotOfferIsNeverZero) {
