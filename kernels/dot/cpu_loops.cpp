@@ -32,8 +32,9 @@ void in_lanes(std::uint64_t begin, std::uint64_t end, const Step& step, const Ah
 }
 
 /// Left to the hardware's own prefetching, vectors in the last-level cache arrive at four fifths of its rate.
+/// From memory it is the other way round.
 template <class T>
-void fetch_ahead(const T* elements) {
+[[gnu::always_inline]] inline void fetch_ahead(const T* elements) {
   constexpr std::uintptr_t distance = 1024;
   constexpr std::uintptr_t cache_line = 64;
   for (std::uintptr_t offset = distance; offset < distance + cpu_lanes * sizeof(T); offset += cache_line) {
@@ -43,16 +44,19 @@ void fetch_ahead(const T* elements) {
 }
 
 template <class T>
-double sum_in_lanes(const T* x, const T* y, std::uint64_t n) {
+double sum_in_lanes(const T* x, const T* y, std::uint64_t n, bool cached) {
   std::array<double, cpu_lanes> totals{};
   for (std::uint64_t begin = 0; begin < n; begin += cpu_block) {
     std::array<T, cpu_lanes> chains{};
     in_lanes<cpu_lanes>(
         begin, std::min(n, begin + cpu_block),
         [&](std::uint64_t lane, std::uint64_t i) { chains[lane] += x[i] * y[i]; },
-        [&](std::uint64_t i) {
-          fetch_ahead(x + i);
-          fetch_ahead(y + i);
+        // Unless it is inlined early, g++ drops a function that only prefetches.
+        [&](std::uint64_t i) __attribute__((always_inline)) {
+          if (cached) {
+            fetch_ahead(x + i);
+            fetch_ahead(y + i);
+          }
         });
     for (std::uint64_t lane = 0; lane < cpu_lanes; ++lane) {
       totals[lane] += chains[lane];
@@ -138,8 +142,12 @@ void deposit_in_lanes(const T* x, const T* y, std::uint64_t n, const PrivateEntr
   }
 }
 
-SAMEBITS_VECTORISED double sum_f32(const float* x, const float* y, std::uint64_t n) { return sum_in_lanes(x, y, n); }
-SAMEBITS_VECTORISED double sum_f64(const double* x, const double* y, std::uint64_t n) { return sum_in_lanes(x, y, n); }
+SAMEBITS_VECTORISED double sum_f32(const float* x, const float* y, std::uint64_t n, bool cached) {
+  return sum_in_lanes(x, y, n, cached);
+}
+SAMEBITS_VECTORISED double sum_f64(const double* x, const double* y, std::uint64_t n, bool cached) {
+  return sum_in_lanes(x, y, n, cached);
+}
 SAMEBITS_VECTORISED void deposit_f32(const float* x, const float* y, std::uint64_t n, PrivateEntries ledger) {
   deposit_in_lanes(x, y, n, ledger);
 }
@@ -149,8 +157,8 @@ SAMEBITS_VECTORISED void deposit_f64(const double* x, const double* y, std::uint
 
 }  // namespace
 
-double sum_part(const float* x, const float* y, std::uint64_t n) { return sum_f32(x, y, n); }
-double sum_part(const double* x, const double* y, std::uint64_t n) { return sum_f64(x, y, n); }
+double sum_part(const float* x, const float* y, std::uint64_t n, bool cached) { return sum_f32(x, y, n, cached); }
+double sum_part(const double* x, const double* y, std::uint64_t n, bool cached) { return sum_f64(x, y, n, cached); }
 
 void deposit_part(const float* x, const float* y, std::uint64_t n, std::int64_t* entries) {
   deposit_f32(x, y, n, {entries});

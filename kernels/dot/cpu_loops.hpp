@@ -6,9 +6,9 @@
 
 namespace samebits::dot {
 
-/// Sums chains of `cpu_chain` products in the element type, and the chains in double.
-double sum_part(const float* x, const float* y, std::uint64_t n);
-double sum_part(const double* x, const double* y, std::uint64_t n);
+/// Sums chains of `cpu_chain` products in the element type, and the chains in double. `cached` only changes the speed.
+double sum_part(const float* x, const float* y, std::uint64_t n, bool cached);
+double sum_part(const double* x, const double* y, std::uint64_t n, bool cached);
 
 /// Adds the exact sum to the entries of a Ledger.
 void deposit_part(const float* x, const float* y, std::uint64_t n, std::int64_t* entries);

@@ -45,18 +45,21 @@ inline std::uint64_t team_count(const Case& dot, const Target& target, int team_
 
 // On a CPU, threads take parts, a part is a row of blocks, and a block is summed in lanes. None of this depends on
 // the number of threads or on the vector width, so neither do the bits.
-inline constexpr std::uint64_t cpu_lanes = 64;
+inline constexpr std::uint64_t cpu_lanes = 32;  // doubles in half of AVX2's registers
 inline constexpr std::uint64_t cpu_chain = 64;
 inline constexpr std::uint64_t cpu_block = cpu_lanes * cpu_chain;
 
 inline std::uint64_t part_length(const Case& dot) {
-  constexpr std::uint64_t least_blocks = 4;
+  constexpr std::uint64_t least_blocks = 8;
   constexpr std::uint64_t most_parts = 1024;
   return std::max(least_blocks, divide_up(dot.n, most_parts * cpu_block)) * cpu_block;
 }
 inline std::uint64_t part_count(const Case& dot) {
   return std::max<std::uint64_t>(1, divide_up(dot.n, part_length(dot)));
 }
+
+/// Whether both vectors fit a usual last-level cache.
+inline bool fits_cache(const Case& dot) { return 2 * dot.n * size_of(dot.type) <= std::uint64_t{32} << 20U; }
 
 /// The `atomic` variant sums this many products for each atomic addition.
 inline constexpr std::uint64_t atomic_chain = 64;

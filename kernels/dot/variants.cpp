@@ -83,7 +83,7 @@ void tuned_dot(const Run& run) {
   } else {
     double* partials = run.scratch<double>("partials").data();
     for_each_part<T>(run, "dot::tuned", [&](std::uint64_t part, const T* x, const T* y, std::uint64_t length) {
-      partials[part] = sum_part(x, y, length);
+      partials[part] = sum_part(x, y, length, fits_cache(case_of(run)));
     });
     *value = static_cast<T>(std::accumulate(partials, partials + part_count(case_of(run)), 0.0));
   }

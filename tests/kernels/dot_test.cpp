@@ -123,7 +123,7 @@ TYPED_TEST(Dot, AnHonestSumStaysInsideItsBound) {
   using T = TypeParam;
   for (const auto& vectors : hard_vectors<T>(1500)) {
     Solved<T> solved(vectors);
-    const auto tuned = static_cast<T>(sum_part(vectors.x.data(), vectors.y.data(), vectors.x.size()));
+    const auto tuned = static_cast<T>(sum_part(vectors.x.data(), vectors.y.data(), vectors.x.size(), true));
     ASSERT_TRUE(solved.accepts("kokkos_kernels", solved.plain_loop()) && solved.accepts("tuned", tuned))
         << testing::PrintToString(std::tie(vectors.x, vectors.y));
   }
