@@ -40,6 +40,7 @@ samebits_bench_part(peers/primesieve_count.cpp NEEDS samebits_primes PkgConfig::
 # A GPU build must start on a machine that lacks the CPU peers.
 if(SAMEBITS_BACKEND STREQUAL "openmp")
   samebits_bench_part(peers/m4ri_product.cpp NEEDS PkgConfig::m4ri)
+  samebits_bench_part(peers/memory_read.cpp NEEDS OpenMP::OpenMP_CXX)
   samebits_bench_part(peers/openblas_dot.cpp NEEDS PkgConfig::openblas)
 endif()
 

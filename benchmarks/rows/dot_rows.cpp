@@ -31,8 +31,12 @@ void add_dot_rows(Suite& suite) {
       add("2^28", 31, {{"tuned", "cublas_dot", 1}, {"exact", "cublas_dot", 0.8}, {"tuned", "kokkos_kernels"}});
       add("250000003", 31, {{"tuned", "cublas_dot", 1}, {"exact", "cublas_dot", 0.8}});
     } else {
-      add("2^20", 301, {{"tuned", "kokkos_kernels", 4}, {"tuned", "openblas_dot", 1.5}, {"exact", "openblas_dot"}});
-      add("2^27", 7, {{"tuned", "openblas_dot", 1}, {"exact", "openblas_dot", 0.5}});
+      add("2^20", 301,
+          {{"tuned", "kokkos_kernels", 4},
+           {"tuned", "openblas_dot", 1.5},
+           {"tuned", "memory_read"},
+           {"exact", "openblas_dot"}});
+      add("2^27", 7, {{"tuned", "openblas_dot", 1}, {"tuned", "memory_read"}, {"exact", "openblas_dot", 0.5}});
     }
   }
 }
