@@ -45,9 +45,11 @@ def start_and_wait_for_runs(samebits, args):
     return process
 
 
-def test_the_built_in_mix_loads_every_kernel_and_passes(samebits):
+def test_the_default_load_has_every_kind_of_kernel_and_passes(samebits):
     report = samebits.report("stress", "--duration", "2s")
-    assert {result["kernel"] for result in report.results} >= {"dot", "prime_count", "bool_power", "hamming"}
+    loads = {name for result in report.results
+             for name in (result["params"] if result["kernel"] == "mix" else [result["kernel"]])}
+    assert loads >= {"dot", "prime_count", "bool_power", "hamming"}
     assert all(result["verdict"] == "pass" and result["runs"] > 0 for result in report.results)
 
 
