@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -65,6 +66,17 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   return pointers;
 }
 
+/// The soft limit has a signal of its own; the hard one sends SIGKILL, by a coarser clock than that of `usage`.
+bool is_cpu_limit(int signal, const rusage& usage) {
+  rlimit limit{};
+  getrlimit(RLIMIT_CPU, &limit);
+  const auto seconds = [](const timeval& time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  const double used = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+  return signal == SIGXCPU || (signal == SIGKILL && used >= 0.9 * static_cast<double>(limit.rlim_max));
+}
+
 }  // namespace
 
 Child::Child(const WorkerCommand& command) {
@@ -115,10 +127,14 @@ Child::~Child() {
 
 std::optional<std::string> Child::ending() {
   int status = 0;
-  while (!ending_ && waitpid(pid_, &status, WNOHANG | WUNTRACED | WCONTINUED) == pid_) {
+  rusage usage{};
+  while (!ending_ && wait4(pid_, &status, WNOHANG | WUNTRACED | WCONTINUED, &usage) == pid_) {
     stopped_ = WIFSTOPPED(status);
     if (WIFEXITED(status)) {
       ending_ = fmt::format("exited with status {}", WEXITSTATUS(status));
+    } else if (WIFSIGNALED(status) && is_cpu_limit(WTERMSIG(status), usage)) {
+      out_of_time_ = true;
+      ending_ = "used up the CPU time that `ulimit -t` allows";
     } else if (WIFSIGNALED(status)) {
       const char* const abbreviation = sigabbrev_np(WTERMSIG(status));
       ending_ = abbreviation == nullptr

@@ -33,6 +33,8 @@ class Child {
   std::optional<std::string> ending();
   /// As of the last call of `ending`.
   [[nodiscard]] bool stopped() const { return stopped_; }
+  /// Whether it ended at the limit of `ulimit -t`, which says nothing about its device.
+  [[nodiscard]] bool out_of_time() const { return out_of_time_; }
 
   /// Waits a bounded time: a process stuck in a driver cannot be killed.
   void kill();
@@ -46,6 +48,7 @@ class Child {
   Descriptor output_;
   std::optional<std::string> ending_;
   bool stopped_ = false;
+  bool out_of_time_ = false;
 };
 
 }  // namespace samebits

@@ -99,10 +99,10 @@ Answer WorkerLink::ask(const Request& request, double limit_seconds, const std::
       return give_up(Answer::Kind::cancelled, "was told to stop");
     }
     if (ending && !heard) {
-      return give_up(Answer::Kind::died, *ending);
+      return give_up(child_.out_of_time() ? Answer::Kind::over_limit : Answer::Kind::died, *ending);
     }
     if (printed_ > flood_bytes || events_.pending_bytes() > longest_event) {
-      return give_up(Answer::Kind::flooded, fmt::format("flooded its output with over {}", bytes_text(flood_bytes)));
+      return give_up(Answer::Kind::over_limit, fmt::format("flooded its output with over {}", bytes_text(flood_bytes)));
     }
     if (stopped > longest_stop_seconds) {
       return give_up(Answer::Kind::silent, "was stopped by a signal");

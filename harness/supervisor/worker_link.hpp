@@ -16,8 +16,8 @@ struct Answer {
   enum class Kind : std::uint8_t {
     answered,
     died,
-    silent,  ///< past its limit, or stopped
-    flooded,
+    silent,      ///< past its limit, or stopped
+    over_limit,  ///< of output or of CPU time
     cancelled,
   };
   Kind kind = Kind::answered;

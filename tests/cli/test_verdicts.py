@@ -1,4 +1,5 @@
 """Each way for a kernel to go wrong gets its verdict and its exit status, and the other cases still run."""
+import resource
 import signal
 
 import pytest
@@ -136,3 +137,15 @@ def test_a_crash_is_a_crash_even_if_our_parent_ignores_sigchld(samebits, misbeha
     report = samebits.report("run", *misbehaving, "--kernel", "copy", "--variant", "crashes", status=1,
                              preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
     assert report.results[0]["verdict"] == "crash"
+
+
+@pytest.mark.parametrize("hard_limit", [2, 100])
+def test_a_limit_on_cpu_time_is_not_blamed_on_the_device(samebits, hard_limit):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (2, hard_limit))
+
+    result, = samebits.report("run", "--kernel", "dot", "--variant", "tuned", "--runs", "1e12", status=3,
+                              preexec_fn=limit).results
+    assert (result["verdict"], result["failed_runs"]) == ("error", 0)
+    assert "ulimit -t" in result["message"] and result["runs"] > 0
