@@ -82,8 +82,9 @@ void tuned_dot(const Run& run) {
     reduce_in_teams<T>(run, "dot::tuned", RoundedSum<T>{value});
   } else {
     double* partials = run.scratch<double>("partials").data();
+    const bool cached = fits_cache(case_of(run));
     for_each_part<T>(run, "dot::tuned", [&](std::uint64_t part, const T* x, const T* y, std::uint64_t length) {
-      partials[part] = sum_part(x, y, length, fits_cache(case_of(run)));
+      partials[part] = sum_part(x, y, length, cached);
     });
     *value = static_cast<T>(std::accumulate(partials, partials + part_count(case_of(run)), 0.0));
   }
